@@ -1,0 +1,41 @@
+"""Code generation with the environment's protoc, for files under proto/."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+def _protoc(name, srcs, suffixes, flags):
+    outs = [src.removesuffix(".proto") + suffix for src in srcs for suffix in suffixes]
+    native.genrule(
+        name = name,
+        srcs = [":sources"],
+        outs = outs,
+        cmd = " ".join(["protoc -Iproto"] + flags + ["proto/" + src for src in srcs]),
+    )
+    return outs
+
+def _cc_generated(name, src, suffix, flags, **attrs):
+    header, source = _protoc(name + "_code", [src], [suffix + ".h", suffix + ".cc"], flags)
+    cc_library(name = name, srcs = [source], hdrs = [header], includes = ["."], linkstatic = True, **attrs)
+
+def cc_messages(name, deps = []):
+    """The messages of assay/v1/NAME.proto."""
+    flags = ["--cpp_out=$(RULEDIR)"]
+    _cc_generated(name, "assay/v1/%s.proto" % name, ".pb", flags, deps = deps + ["@env//:protobuf"])
+
+def cc_stubs(name, messages, visibility):
+    """The gRPC stubs of a cc_messages target. They are apart because gRPC is slow to compile."""
+    _cc_generated(
+        name,
+        "assay/v1/%s.proto" % messages.lstrip(":"),
+        ".grpc.pb",
+        ["--grpc_out=$(RULEDIR)", "--plugin=protoc-gen-grpc=$$(command -v grpc_cpp_plugin)"],
+        copts = ["-O1"],
+        visibility = visibility,
+        deps = [messages, "@env//:grpc"],
+    )
+
+def python_protos(name, srcs):
+    """Python messages, their type stubs and gRPC stubs."""
+    _protoc(name, srcs, ["_pb2.py", "_pb2.pyi", "_pb2_grpc.py"], [
+        "--python_out=$(RULEDIR) --pyi_out=$(RULEDIR) --grpc_out=$(RULEDIR)",
+        "--plugin=protoc-gen-grpc=$$(command -v grpc_python_plugin)",
+    ])
