@@ -1,0 +1,60 @@
+load("//tools/build:proto.bzl", "cc_messages", "cc_stubs", "python_protos")
+
+package(default_visibility = ["//visibility:public"])
+
+filegroup(
+    name = "sources",
+    srcs = glob(["assay/v1/*.proto"]),
+)
+
+python_protos(
+    name = "python",
+    srcs = glob(["assay/v1/*.proto"]),
+)
+
+cc_messages(name = "comparison")
+
+cc_messages(name = "error")
+
+cc_messages(
+    name = "problem",
+    deps = [":comparison"],
+)
+
+cc_messages(
+    name = "solver",
+    deps = [":problem"],
+)
+
+cc_messages(
+    name = "submission",
+    deps = [":comparison"],
+)
+
+cc_messages(
+    name = "problem_service",
+    deps = [
+        ":error",
+        ":problem",
+    ],
+)
+
+cc_messages(
+    name = "grader_service",
+    deps = [
+        ":error",
+        ":submission",
+    ],
+)
+
+cc_stubs(
+    name = "problem_service_grpc",
+    messages = ":problem_service",
+    visibility = ["//server/rpc:__pkg__"],
+)
+
+cc_stubs(
+    name = "grader_service_grpc",
+    messages = ":grader_service",
+    visibility = ["//server/rpc:__pkg__"],
+)
