@@ -1,0 +1,103 @@
+#include "server/os/file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace assay {
+
+absl::StatusOr<Fd> OpenFile(const Path& path, int flags) {
+  Fd fd(open(path.c_str(), flags | O_CLOEXEC, 0666));
+  if (!fd.valid()) return absl::ErrnoToStatus(errno, path.native());
+  return fd;
+}
+
+absl::StatusOr<size_t> ReadSome(int fd, std::span<char> buffer) {
+  const ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer.data(), buffer.size()));
+  if (count < 0) return absl::ErrnoToStatus(errno, "cannot read");
+  return count;
+}
+
+absl::Status WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(fd, bytes.data(), bytes.size()));
+    if (count < 0) return absl::ErrnoToStatus(errno, "cannot write");
+    bytes.remove_prefix(count);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadFile(const Path& path, size_t limit) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
+  std::string bytes;
+  std::array<char, 1 << 16> buffer;
+  while (bytes.size() <= limit) {
+    ASSIGN_OR_RETURN(const size_t count, InContext(path.native(), ReadSome(fd.get(), buffer)));
+    if (count == 0) return bytes;
+    bytes.append(buffer.data(), count);
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(path.native(), " is larger than the limit of ", limit, " bytes"));
+}
+
+absl::Status WriteFile(const Path& path, std::string_view bytes) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC));
+  return InContext(path.native(), WriteAll(fd.get(), bytes));
+}
+
+absl::Status MakeFolder(const Path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  return absl::ErrnoToStatus(error.value(), absl::StrCat("cannot create ", path.native()));
+}
+
+absl::StatusOr<std::vector<Path>> ListFolder(const Path& path) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), path.native()));
+  std::ranges::sort(entries, {}, &Path::native);
+  return entries;
+}
+
+bool IsFolder(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+bool IsFile(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
+std::string FileStamp(const Path& path) {
+  struct stat info{};
+  if (stat(path.c_str(), &info) != 0) return "";
+  return absl::StrCat(info.st_ino, ":", info.st_size, ":", info.st_ctim.tv_sec, ".",
+                      info.st_ctim.tv_nsec);
+}
+
+absl::StatusOr<Fd> LockFile(const Path& path) {
+  ASSIGN_OR_RETURN(Fd fd, OpenFile(path, O_RDONLY | O_CREAT));
+  if (TEMP_FAILURE_RETRY(flock(fd.get(), LOCK_EX)) != 0) {
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot lock ", path.native()));
+  }
+  return fd;
+}
+
+absl::StatusOr<Pipe> MakePipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "cannot make a pipe");
+  return Pipe{.read_end = Fd(ends[0]), .write_end = Fd(ends[1])};
+}
+
+}  // namespace assay

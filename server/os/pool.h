@@ -1,0 +1,101 @@
+#ifndef SERVER_OS_POOL_H_
+#define SERVER_OS_POOL_H_
+
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
+#include "server/os/stop_token.h"
+
+namespace assay {
+
+// Up to `capacity` things that are costly to make, made on demand and lent out one at a time.
+// Thread-safe. Leases must end before the pool does.
+template <typename T>
+class Pool {
+ public:
+  using Factory = std::function<absl::StatusOr<std::unique_ptr<T>>()>;
+
+  class Lease {
+   public:
+    Lease(Pool* pool, std::unique_ptr<T> item) : pool_(pool), item_(std::move(item)) {}
+    Lease(Lease&& other) noexcept
+        : pool_(std::exchange(other.pool_, nullptr)), item_(std::move(other.item_)) {}
+    Lease& operator=(Lease&&) = delete;
+    ~Lease() {
+      if (pool_ != nullptr) pool_->Return(std::move(item_));
+    }
+
+    T& operator*() const { return *item_; }
+    T* operator->() const { return item_.get(); }
+
+    // Destroys a broken item, so that nobody gets it again.
+    void Discard() { item_.reset(); }
+
+   private:
+    Pool* pool_;
+    std::unique_ptr<T> item_;
+  };
+
+  Pool(int capacity, Factory factory) : available_(capacity), factory_(std::move(factory)) {}
+
+  // Waits while all are lent out.
+  absl::StatusOr<Lease> Acquire(const StopToken& stop) {
+    std::unique_ptr<T> item;
+    while (!Reserve(item)) RETURN_IF_ERROR(stop.Check());
+    if (item != nullptr) return Lease(this, std::move(item));
+
+    absl::StatusOr<std::unique_ptr<T>> made = factory_();
+    if (made.ok()) return Lease(this, *std::move(made));
+    Return(nullptr);
+    return made.status();
+  }
+
+  // Destroys the items that nobody has used for `age`.
+  void DropIdle(absl::Duration age) {
+    std::vector<Idle> dropped;  // Destroyed after the lock is released.
+    const absl::MutexLock lock(mutex_);
+    while (!idle_.empty() && absl::Now() - idle_.front().since >= age) {
+      dropped.push_back(std::move(idle_.front()));
+      idle_.erase(idle_.begin());
+    }
+  }
+
+ private:
+  struct Idle {
+    std::unique_ptr<T> item;
+    absl::Time since;
+  };
+
+  // Takes the most recently used item, so that surplus ones grow old and can be dropped.
+  bool Reserve(std::unique_ptr<T>& item) {
+    const absl::MutexLock lock(mutex_);
+    const auto has_room = [this] { return available_ > 0; };
+    if (!mutex_.AwaitWithTimeout(absl::Condition(&has_room), StopToken::kPollInterval))
+      return false;
+    --available_;
+    if (!idle_.empty()) {
+      item = std::move(idle_.back().item);
+      idle_.pop_back();
+    }
+    return true;
+  }
+
+  void Return(std::unique_ptr<T> item) {
+    const absl::MutexLock lock(mutex_);
+    ++available_;
+    if (item != nullptr) idle_.push_back({.item = std::move(item), .since = absl::Now()});
+  }
+
+  absl::Mutex mutex_;
+  int available_;
+  std::vector<Idle> idle_;
+  Factory factory_;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_OS_POOL_H_

@@ -1,0 +1,33 @@
+#ifndef SERVER_TEXT_CONTENT_H_
+#define SERVER_TEXT_CONTENT_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/text/source.h"
+
+namespace assay {
+
+// An input, an answer or an output, in memory or in a file. Cheap to copy; empty by default.
+class Content {
+ public:
+  // `bytes` must outlive every copy.
+  static Content Borrow(std::string_view bytes);
+  static Content Own(std::string bytes);
+  static Content File(Path path);
+
+  absl::StatusOr<std::unique_ptr<Source>> Open() const;
+  // Refuses more than `limit` bytes as INVALID_ARGUMENT.
+  absl::StatusOr<std::string> Read(size_t limit) const;
+
+ private:
+  std::string_view bytes_;
+  std::shared_ptr<const void> owner_;
+  std::shared_ptr<const Path> path_;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_TEXT_CONTENT_H_

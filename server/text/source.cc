@@ -1,0 +1,27 @@
+#include "server/text/source.h"
+
+namespace assay {
+
+absl::StatusOr<std::string_view> MemorySource::Next() {
+  const std::string_view chunk = rest_.substr(0, chunk_size_);
+  rest_.remove_prefix(chunk.size());
+  return chunk;
+}
+
+absl::StatusOr<std::string_view> FileSource::Next() {
+  ASSIGN_OR_RETURN(const size_t count,
+                   InContext(name_, ReadSome(fd_.get(), {buffer_.get(), kChunkSize})));
+  return std::string_view(buffer_.get(), count);
+}
+
+absl::StatusOr<std::string> ReadAll(Source& source, size_t limit) {
+  std::string bytes;
+  while (bytes.size() <= limit) {
+    ASSIGN_OR_RETURN(const std::string_view chunk, source.Next());
+    if (chunk.empty()) return bytes;
+    bytes += chunk;
+  }
+  return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", limit, " bytes"));
+}
+
+}  // namespace assay

@@ -1,0 +1,56 @@
+#ifndef SERVER_TEXT_SOURCE_H_
+#define SERVER_TEXT_SOURCE_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/os/file.h"
+
+namespace assay {
+
+// Bytes that are read once, a chunk at a time.
+class Source {
+ public:
+  // Two chunks fit in a core's L2 cache, so later passes over them cost no memory traffic.
+  static constexpr size_t kChunkSize = size_t{128} << 10;
+
+  virtual ~Source() = default;
+
+  // The next chunk, valid until the next call. Empty at the end, and only then.
+  virtual absl::StatusOr<std::string_view> Next() = 0;
+};
+
+// Does not copy `bytes`.
+class MemorySource final : public Source {
+ public:
+  explicit MemorySource(std::string_view bytes, size_t chunk_size = kChunkSize)
+      : rest_(bytes), chunk_size_(chunk_size) {}
+
+  absl::StatusOr<std::string_view> Next() override;
+
+ private:
+  std::string_view rest_;
+  size_t chunk_size_;
+};
+
+// Reads a file or a pipe. `name` is for errors.
+class FileSource final : public Source {
+ public:
+  FileSource(Fd fd, std::string name) : fd_(std::move(fd)), name_(std::move(name)) {}
+
+  absl::StatusOr<std::string_view> Next() override;
+
+ private:
+  Fd fd_;
+  std::string name_;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kChunkSize);
+};
+
+// Refuses more than `limit` bytes as INVALID_ARGUMENT.
+absl::StatusOr<std::string> ReadAll(Source& source, size_t limit);
+
+}  // namespace assay
+
+#endif  // SERVER_TEXT_SOURCE_H_
