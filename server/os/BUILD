@@ -36,6 +36,21 @@ assay_library(
     name = "subprocess",
     srcs = ["subprocess.cc"],
     hdrs = ["subprocess.h"],
+    deps = [
+        ":arguments",
+        ":file",
+    ],
+)
+
+assay_library(
+    name = "arguments",
+    hdrs = ["arguments.h"],
+)
+
+assay_library(
+    name = "temp_folder",
+    srcs = ["temp_folder.cc"],
+    hdrs = ["temp_folder.h"],
     deps = [":file"],
 )
 

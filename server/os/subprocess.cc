@@ -13,6 +13,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
+#include "server/os/arguments.h"
 
 namespace assay {
 namespace {
@@ -57,11 +58,7 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-
+  const std::vector<char*> argv = NullTerminated(arguments);
   pid_t pid = 0;
   const int error =
       posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), HarmlessEnvironment().data());

@@ -44,7 +44,7 @@ assay_library(
     srcs = ["sha256.cc"],
     hdrs = ["sha256.h"],
     deps = [
-        "@env//:absl",
+        ":content",
         "@env//:crypto",
     ],
 )

@@ -25,9 +25,16 @@ Content Content::File(Path path) {
   return content;
 }
 
+Content Content::Descriptor(int fd, Path name) {
+  Content content = File(std::move(name));
+  content.fd_ = fd;
+  return content;
+}
+
 absl::StatusOr<std::unique_ptr<Source>> Content::Open() const {
   if (path_ == nullptr) return std::make_unique<MemorySource>(bytes_);
-  ASSIGN_OR_RETURN(Fd fd, OpenFile(*path_, O_RDONLY));
+  ASSIGN_OR_RETURN(Fd fd,
+                   fd_ < 0 ? OpenFile(*path_, O_RDONLY) : Fd(fcntl(fd_, F_DUPFD_CLOEXEC, 0)));
   return std::make_unique<FileSource>(std::move(fd), path_->native());
 }
 

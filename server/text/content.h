@@ -17,6 +17,10 @@ class Content {
   static Content Borrow(std::string_view bytes);
   static Content Own(std::string bytes);
   static Content File(Path path);
+  // What is left to read from `fd`, which stays open. `name` is for errors.
+  static Content Descriptor(int fd, Path name);
+
+  size_t bytes_in_memory() const { return bytes_.size(); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open() const;
   // Refuses more than `limit` bytes as INVALID_ARGUMENT.
@@ -26,6 +30,7 @@ class Content {
   std::string_view bytes_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Path> path_;
+  int fd_ = -1;
 };
 
 }  // namespace assay

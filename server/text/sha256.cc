@@ -29,4 +29,13 @@ std::string Sha256::Finish() {
   return absl::BytesToHexString(digest);
 }
 
+absl::StatusOr<std::string> HashContent(const Content& content) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, content.Open());
+  for (Sha256 hash;;) {
+    ASSIGN_OR_RETURN(const std::string_view chunk, source->Next());
+    if (chunk.empty()) return hash.Finish();
+    hash.Add(chunk);
+  }
+}
+
 }  // namespace assay

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "server/text/content.h"
+
 struct evp_md_ctx_st;
 
 namespace assay {
@@ -23,6 +25,8 @@ class Sha256 {
  private:
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
+
+absl::StatusOr<std::string> HashContent(const Content& content);
 
 }  // namespace assay
 
