@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# Usage: conformance_test.sh PREFIX PLUGIN
+exec "$1/bin/assay" --data "$TEST_TMPDIR" verify "$2"

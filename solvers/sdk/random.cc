@@ -1,0 +1,40 @@
+#include "solvers/sdk/random.h"
+
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+
+namespace assay::sdk {
+
+int64_t Random::Long(int64_t min, int64_t max) {
+  if (min > max) {
+    std::fprintf(stderr, "the generator drew from the empty range %ld to %ld\n", min, max);
+    std::abort();
+  }
+  const auto base = static_cast<uint64_t>(min);
+  return static_cast<int64_t>(base + UpTo(static_cast<uint64_t>(max) - base));
+}
+
+int Random::Count(int min, int max) {
+  // Cubic, so that many sizes give inputs small enough to read.
+  constexpr int64_t kFullScale = int64_t{kFullSize} * kFullSize * kFullSize;
+  const int64_t reach = (int64_t{max} - min) * size_ * size_ * size_ / kFullScale;
+  return Int(min, static_cast<int>(min + reach));
+}
+
+uint64_t Random::NextBits() {
+  uint64_t bits = state_ += 0x9E3779B97F4A7C15;
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+  return bits ^ (bits >> 31);
+}
+
+uint64_t Random::UpTo(uint64_t limit) {
+  if (limit == 0) return 0;
+  while (true) {
+    const uint64_t draw = NextBits() >> std::countl_zero(limit);
+    if (draw <= limit) return draw;
+  }
+}
+
+}  // namespace assay::sdk

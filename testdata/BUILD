@@ -1,0 +1,7 @@
+filegroup(
+    name = "testdata",
+    srcs = glob(["**"]),
+    visibility = ["//visibility:public"],
+)
+
+exports_files(glob(["solutions/**"]))
