@@ -1,0 +1,144 @@
+#include "server/store/queries.h"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "server/store/histogram.h"
+#include "server/store/rows.h"
+#include "server/text/escape.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+// A place in the order of records: create_time_us, then id.
+using Key = std::pair<int64_t, int64_t>;
+
+int64_t CeilingMicros(const google::protobuf::Timestamp& time) {
+  return absl::ToUnixMicros(FromProto(time) + absl::Nanoseconds(999));
+}
+
+// The page holds records before this key.
+absl::StatusOr<Key> PageEnd(const v1::ListSubmissionsRequest& request) {
+  Key end = {std::numeric_limits<int64_t>::max(), 0};
+  if (request.has_end_time()) end.first = CeilingMicros(request.end_time());
+  if (request.page_token().empty()) return end;
+
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(request.page_token(), absl::MaxSplits('.', 1));
+  Key token;
+  if (!absl::SimpleAtoi(parts.first, &token.first) ||
+      !absl::SimpleAtoi(parts.second, &token.second)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the page token ", Quote(request.page_token()), " is not from this list"));
+  }
+  return std::min(end, token);
+}
+
+// Every index has the verdict before the time. Without a filter on it, the query names all
+// verdicts, and SQLite reads at most a page from each. So three indexes serve every filter.
+std::string ListQuery(const v1::ListSubmissionsRequest& request) {
+  std::string verdicts = absl::StrCat(static_cast<int>(request.verdict()));
+  if (request.verdict() == v1::VERDICT_UNSPECIFIED) {
+    for (int verdict = 1; verdict <= v1::Verdict_MAX; ++verdict) {
+      absl::StrAppend(&verdicts, ",", verdict);
+    }
+  }
+  const bool by_problem = !request.problem().empty();
+  const bool by_contestant = !request.contestant().empty();
+  std::string_view index = by_problem ? "by_problem" : "by_verdict";
+  if (by_contestant) index = "by_contestant";
+  // Records of one commit share their time, so the token's own moment is a separate range.
+  const auto range = [&](std::string_view condition) {
+    return absl::StrCat(
+        "SELECT * FROM (SELECT id AS key, create_time_us AS time FROM submissions "
+        "INDEXED BY ",
+        index, " WHERE verdict IN (", verdicts, ")", by_problem ? " AND problem = ?1" : "",
+        by_contestant ? " AND contestant = ?2" : "", " AND create_time_us >= ?3 AND ", condition,
+        " ORDER BY create_time_us DESC, id DESC LIMIT ?6)");
+  };
+  return absl::StrCat("SELECT id, record, time FROM (", range("create_time_us = ?4 AND id < ?5"),
+                      " UNION ALL ", range("create_time_us < ?4"),
+                      ") CROSS JOIN submissions ON id = key ORDER BY time DESC, key DESC LIMIT ?6");
+}
+
+// The first problem after `after` that has records, or "".
+absl::StatusOr<std::string> NextProblem(Database& database, std::string_view after,
+                                        std::string_view only) {
+  std::string problem;
+  RETURN_IF_ERROR(database.Query(
+      "SELECT problem FROM submissions WHERE problem > ?1 AND problem >= ?2 ORDER BY 1 LIMIT 1",
+      {after, only}, [&](const Database::Row& row) {
+        if (only.empty() || row.Bytes(0) == only) problem = row.Bytes(0);
+        return absl::OkStatus();
+      }));
+  return problem;
+}
+
+absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_view problem,
+                                             const StopToken& stop) {
+  Histogram reference;
+  Histogram check;
+  int64_t rows = 0;
+  RETURN_IF_ERROR(database.Query("SELECT reference_ns, check_ns FROM submissions WHERE problem = ?",
+                                 {problem}, [&](const Database::Row& row) {
+                                   if (!row.IsNull(0)) reference.Add(row.Int(0));
+                                   if (!row.IsNull(1)) check.Add(row.Int(1));
+                                   return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
+                                 }));
+  v1::ProblemTimings timings;
+  timings.set_problem(problem);
+  *timings.mutable_reference_time() = reference.Summary();
+  *timings.mutable_check_time() = check.Summary();
+  return timings;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(
+    Database& database, const v1::ListSubmissionsRequest& request) {
+  if (!v1::Verdict_IsValid(request.verdict())) return absl::InvalidArgumentError("unknown verdict");
+  ASSIGN_OR_RETURN(const Key end, PageEnd(request));
+  const int64_t start = request.has_start_time() ? CeilingMicros(request.start_time())
+                                                 : std::numeric_limits<int64_t>::min();
+  v1::ListSubmissionsResponse page;
+  Key last;
+  RETURN_IF_ERROR(database.Query(ListQuery(request),
+                                 {request.problem(), request.contestant(), start, end.first,
+                                  end.second, int64_t{request.page_size()} + 1},
+                                 [&](const Database::Row& row) {
+                                   if (page.submissions_size() == request.page_size()) {
+                                     page.set_next_page_token(
+                                         absl::StrCat(last.first, ".", last.second));
+                                     return absl::OkStatus();
+                                   }
+                                   last = {row.Int(2), row.Int(0)};
+                                   ASSIGN_OR_RETURN(*page.add_submissions(), ReadSubmission(row));
+                                   return absl::OkStatus();
+                                 }));
+  return page;
+}
+
+absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
+                                                      const v1::ListTimingsRequest& request,
+                                                      const StopToken& stop) {
+  v1::ListTimingsResponse page;
+  for (std::string last = request.page_token();;) {
+    ASSIGN_OR_RETURN(const std::string problem, NextProblem(database, last, request.problem()));
+    if (problem.empty()) return page;
+    if (page.timings_size() == request.page_size()) {
+      page.set_next_page_token(last);
+      return page;
+    }
+    ASSIGN_OR_RETURN(*page.add_timings(), TimingsOf(database, problem, stop));
+    last = problem;
+  }
+}
+
+}  // namespace assay

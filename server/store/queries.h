@@ -1,0 +1,22 @@
+// The reads that cover many records. Page sizes must be positive.
+
+#ifndef SERVER_STORE_QUERIES_H_
+#define SERVER_STORE_QUERIES_H_
+
+#include "assay/v1/grader_service.pb.h"
+#include "server/os/stop_token.h"
+#include "server/store/sqlite.h"
+
+namespace assay {
+
+absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(
+    Database& database, const v1::ListSubmissionsRequest& request);
+
+// Reads every record of the problems on the page.
+absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
+                                                      const v1::ListTimingsRequest& request,
+                                                      const StopToken& stop);
+
+}  // namespace assay
+
+#endif  // SERVER_STORE_QUERIES_H_

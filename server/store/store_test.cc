@@ -1,0 +1,138 @@
+#include "server/store/store.h"
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+class StoreTest : public testing::Test {
+ protected:
+  v1::Submission Insert(const v1::Submission& submission, const std::string& fingerprint = "") {
+    return store_->Insert({{.submission = submission, .fingerprint = fingerprint}})[0].value();
+  }
+
+  std::vector<std::string> ListAll(v1::ListSubmissionsRequest request) {
+    std::vector<std::string> names;
+    do {
+      const v1::ListSubmissionsResponse page = store_->List(request).value();
+      EXPECT_LE(page.submissions_size(), request.page_size());
+      for (const v1::Submission& submission : page.submissions())
+        names.push_back(submission.name());
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return names;
+  }
+
+  int Below(size_t limit) { return static_cast<int>(random_() % limit); }
+
+  const Path folder_ =
+      Path(testing::TempDir()) / testing::UnitTest::GetInstance()->current_test_info()->name();
+  std::unique_ptr<Store> store_ = Store::Open(folder_).value();
+  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
+};
+
+bool Matches(const v1::Submission& record, const v1::ListSubmissionsRequest& filter) {
+  const absl::Time time = FromProto(record.create_time());
+  return (filter.problem().empty() || filter.problem() == record.problem()) &&
+         (filter.contestant().empty() || filter.contestant() == record.contestant()) &&
+         (filter.verdict() == v1::VERDICT_UNSPECIFIED || filter.verdict() == record.verdict()) &&
+         (!filter.has_start_time() || time >= FromProto(filter.start_time())) &&
+         (!filter.has_end_time() || time < FromProto(filter.end_time()));
+}
+
+TEST_F(StoreTest, ListsWhatANaiveFilterWould) {
+  const std::array<std::string, 3> labels = {"", "a", "'; DROP TABLE submissions; --"};
+  std::vector<v1::Submission> all;
+  while (all.size() < 300) {
+    std::vector<NewRecord> batch(1 + Below(20));
+    for (NewRecord& record : batch) {
+      record.submission.set_problem(labels[1 + Below(2)]);
+      record.submission.set_contestant(labels[Below(3)]);
+      record.submission.set_verdict(static_cast<v1::Verdict>(Below(v1::Verdict_ARRAYSIZE)));
+    }
+    for (const auto& stored : store_->Insert(batch)) all.push_back(stored.value());
+  }
+  std::ranges::reverse(all);
+
+  for (int round = 0; round < 300; ++round) {
+    v1::ListSubmissionsRequest request;
+    request.set_page_size(1 + Below(30));
+    request.set_problem(labels[Below(3)]);
+    request.set_contestant(labels[Below(3)]);
+    request.set_verdict(static_cast<v1::Verdict>(Below(3)));
+    const auto some_time = [&] {
+      return ToProto(FromProto(all[Below(all.size())].create_time()) + absl::Nanoseconds(Below(2)));
+    };
+    if (Below(3) == 0) *request.mutable_start_time() = some_time();
+    if (Below(3) == 0) *request.mutable_end_time() = some_time();
+
+    std::vector<std::string> expected;
+    for (const v1::Submission& record : all) {
+      if (Matches(record, request)) expected.push_back(record.name());
+    }
+    ASSERT_EQ(ListAll(request), expected) << request.DebugString();
+  }
+}
+
+TEST_F(StoreTest, PercentilesAreThoseOfTheSortedTimes) {
+  std::vector<int64_t> times(1234);
+  std::vector<NewRecord> records;
+  for (int64_t& time : times) {
+    time = 100'000 + Below(900'000);
+    v1::Submission& submission = records.emplace_back().submission;
+    submission.set_problem("p");
+    *submission.mutable_reference_time() = ToProto(absl::Nanoseconds(time));
+  }
+  store_->Insert(records);
+  std::ranges::sort(times);
+
+  v1::ListTimingsRequest request;
+  request.set_page_size(1);
+  const v1::ProblemTimings timings = store_->Timings(request, {})->timings(0);
+  EXPECT_EQ(timings.reference_time().count(), 1234);
+  EXPECT_EQ(timings.reference_time().p50().nanos(), times[616] / 1000 * 1000);
+  EXPECT_EQ(timings.reference_time().p95().nanos(), times[1172] / 1000 * 1000);
+  EXPECT_EQ(timings.reference_time().p99().nanos(), times[1221] / 1000 * 1000);
+  EXPECT_EQ(timings.reference_time().max().nanos(), times.back());
+  EXPECT_EQ(timings.check_time().count(), 0);
+}
+
+TEST_F(StoreTest, RacingRetriesMakeOneRecord) {
+  const std::unique_ptr<Store> other = Store::Open(folder_).value();
+  std::vector<std::jthread> callers;
+  for (Store* store : {store_.get(), store_.get(), other.get(), other.get()}) {
+    callers.emplace_back([store] {
+      for (int i = 1; i <= 50; ++i) {
+        NewRecord record = {.fingerprint = "same"};
+        record.submission.set_request_id(std::to_string(i));
+        EXPECT_EQ(store->Insert({record})[0].value().name(), absl::StrCat("submissions/", i));
+      }
+    });
+  }
+}
+
+TEST_F(StoreTest, AReusedRequestIdFailsAlone) {
+  NewRecord record = {.fingerprint = "second"};
+  record.submission.set_request_id("id");
+  Insert(record.submission, "first");
+  const auto stored = store_->Insert({record, NewRecord()});
+  EXPECT_TRUE(absl::IsAlreadyExists(stored[0].status()));
+  EXPECT_EQ(stored[1].value().name(), "submissions/2");
+}
+
+TEST_F(StoreTest, RefusesANewerSchema) {
+  ASSERT_TRUE(Database::Open(folder_ / "records.db").value()->Run("PRAGMA user_version = 99").ok());
+  EXPECT_THAT(Store::Open(folder_).status().message(), testing::HasSubstr("schema version 99"));
+}
+
+}  // namespace
+}  // namespace assay
