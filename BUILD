@@ -1,0 +1,35 @@
+load("//tools/build:tree.bzl", "tree")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(["README.md"])
+
+# An installation, except that its programs still use the libraries of the build environment.
+tree(
+    name = "prefix",
+    files = {
+        "LICENSE": "share/assay",
+        "//proto:python": "share/assay/python/assay/v1",
+        "//proto:sources": "share/assay/proto/assay/v1",
+        "//server/cli:assay": "bin",
+        "//server/cli:scaffold": "share/assay/scaffold",
+        "//solvers:plugins": "libexec/assay/plugins",
+        "//solvers/sdk:headers": "include/solvers/sdk",
+        "//solvers/sdk:libassay_sdk.so": "lib/assay",
+        "//solvers/sdk:plugin.mk": "share/assay",
+    },
+)
+
+sh_binary(
+    name = "assay",
+    srcs = ["//tools:run.sh"],
+    args = ["$(rootpath :prefix)/bin/assay"],
+    data = [":prefix"],
+)
+
+sh_binary(
+    name = "install",
+    srcs = ["//tools:install.sh"],
+    args = ["$(rootpath :prefix)"],
+    data = [":prefix"],
+)

@@ -1,0 +1,44 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build:cc.bzl", "assay_binary")
+
+# CLI11's bodies, compiled once and not in every command.
+genrule(
+    name = "cli11_source",
+    outs = ["cli11.cc"],
+    cmd = "printf '#include <CLI/impl/%s_inl.hpp>\\n' App Argv Config Encoding ExtraValidators " +
+          "Formatter Option Split StringTools TypeTools Validators > $@",
+)
+
+cc_library(
+    name = "cli11",
+    srcs = ["cli11.cc"],
+    copts = ["-O1"],
+    defines = ["CLI11_COMPILE"],
+    linkstatic = True,
+)
+
+assay_binary(
+    name = "assay",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+        "commands/*",
+    ]),
+    # Nothing here is hot, and this halves the time to compile it.
+    copts = ["-O1"],
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":cli11",
+        "//server/grading:check",
+        "//server/problems:id",
+        "//server/rpc:client",
+        "//server/rpc:server",
+        "//server/service:backend",
+    ],
+)
+
+filegroup(
+    name = "scaffold",
+    srcs = glob(["scaffold/*"]),
+    visibility = ["//:__pkg__"],
+)

@@ -1,0 +1,78 @@
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "assay/v1/problem_service.pb.h"
+#include "server/cli/command.h"
+#include "server/cli/print.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+std::string Checking(const v1::Problem& problem) {
+  if (problem.has_checker()) return "checker";
+  const v1::Comparison& comparison = problem.comparison();
+  const bool tolerant = comparison.has_absolute_tolerance() || comparison.has_relative_tolerance();
+  const auto mode = std::max(comparison.mode(), v1::Comparison::MODE_TOKENS);
+  return EnumWords(v1::Comparison::Mode_Name(mode)) + (tolerant ? ", tolerance" : "");
+}
+
+void PrintTable(const google::protobuf::RepeatedPtrField<v1::Problem>& problems) {
+  Table table({"ID", "TITLE", ">TIME", ">MEMORY", ">TESTS", "CHECKING", "REVISION"});
+  for (const v1::Problem& problem : problems) {
+    table.Add({problem.id(), problem.title(), FormatDuration(problem.limits().cpu_time()),
+               FormatBytes(problem.limits().memory_bytes()), absl::StrCat(problem.test_count()),
+               Checking(problem), problem.revision()});
+  }
+  Print(table.ToString());
+}
+
+void PrintDetails(const v1::Problem& problem) {
+  constexpr size_t kShown = 10'000;
+  PrintTable({&problem, &problem + 1});
+  if (!problem.summary().empty()) Print("\n" + PrintableLines(problem.summary(), kShown) + "\n");
+  for (const v1::Sample& sample : problem.samples()) {
+    const auto lines = [](std::string_view text) {
+      return PrintableLines(absl::StripTrailingAsciiWhitespace(text), kShown) + "\n";
+    };
+    Print("\nSample input:\n" + lines(sample.input()) + "Answer:\n" + lines(sample.answer()));
+  }
+  Print("\nTests: " + Printable(absl::StrJoin(problem.tests(), " "), kShown) + "\n");
+}
+
+class ListProblems final : public Command {
+ public:
+  CLI::App& Declare(CLI::App& program) override {
+    CLI::App& command =
+        *program.add_subcommand("problems", "List the catalog, or show one problem");
+    command.add_option("PROBLEM", problem_, "Show its rules, samples and tests");
+    return command;
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    if (!problem_.empty()) {
+      v1::GetProblemRequest request;
+      ASSIGN_OR_RETURN(*request.mutable_problem(), session.ProblemId(problem_));
+      ASSIGN_OR_RETURN(const auto problem, session.Call<v1::Problem>(request));
+      session.json() ? PrintJson(problem) : PrintDetails(problem);
+      return Exit::kDone;
+    }
+    ASSIGN_OR_RETURN(const auto catalog,
+                     session.CallForAllPages<v1::ListProblemsResponse>(v1::ListProblemsRequest()));
+    session.json() ? PrintJson(catalog) : PrintTable(catalog.problems());
+    for (const auto& broken : catalog.broken()) {
+      Complain(absl::StrCat("skipped ", broken.id(), ": ", broken.error().message()));
+    }
+    return Exit::kDone;
+  }
+
+ private:
+  std::string problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ProblemsCommand() { return std::make_unique<ListProblems>(); }
+
+}  // namespace assay

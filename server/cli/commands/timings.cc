@@ -1,0 +1,48 @@
+#include <string>
+
+#include "assay/v1/grader_service.pb.h"
+#include "server/cli/command.h"
+#include "server/cli/print.h"
+
+namespace assay {
+namespace {
+
+void PrintTable(const v1::ListTimingsResponse& response) {
+  Table table({"PROBLEM", "TIME OF", ">COUNT", ">P50", ">P95", ">P99", ">MAX"});
+  for (const v1::ProblemTimings& timings : response.timings()) {
+    const auto add = [&](const std::string& whose, const v1::Distribution& times) {
+      if (times.count() == 0) return;
+      table.Add({timings.problem(), whose, absl::StrCat(times.count()), FormatDuration(times.p50()),
+                 FormatDuration(times.p95()), FormatDuration(times.p99()),
+                 FormatDuration(times.max())});
+    };
+    add("reference", timings.reference_time());
+    add("check", timings.check_time());
+  }
+  Print(table.ToString());
+}
+
+class Timings final : public Command {
+ public:
+  CLI::App& Declare(CLI::App& program) override {
+    CLI::App& command = *program.add_subcommand("timings", "Show timing percentiles by problem");
+    command.add_option("PROBLEM,--problem", *request_.mutable_problem(), "Only this problem");
+    return command;
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(const auto all, session.CallForAllPages<v1::ListTimingsResponse>(request_));
+    if (all.timings().empty()) RETURN_IF_ERROR(session.CheckProblemExists(request_.problem()));
+    session.json() ? PrintJson(all) : PrintTable(all);
+    return Exit::kDone;
+  }
+
+ private:
+  v1::ListTimingsRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> TimingsCommand() { return std::make_unique<Timings>(); }
+
+}  // namespace assay

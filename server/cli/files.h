@@ -1,0 +1,40 @@
+// Files named on the command line, where "-" is stdin.
+
+#ifndef SERVER_CLI_FILES_H_
+#define SERVER_CLI_FILES_H_
+
+#include <optional>
+#include <string>
+
+#include "server/cli/session.h"
+#include "server/text/content.h"
+
+namespace assay {
+
+absl::Status CheckStdinUsedOnce(const std::string& first, const std::string& second);
+
+// Reports an unreadable file as the user's mistake.
+absl::StatusOr<Content> FileArgument(const std::string& argument);
+
+// For a file that must fit into a message.
+absl::StatusOr<std::string> ReadArgument(const std::string& argument);
+
+// A file of any size, ready for a request.
+struct Attachment {
+  std::string bytes;
+  // Set instead if the file had to be uploaded.
+  std::optional<std::string> upload;
+};
+absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument);
+
+template <typename Request>
+absl::Status AttachOutput(Session& session, const std::string& argument, Request& request) {
+  ASSIGN_OR_RETURN(Attachment output, Attach(session, argument));
+  request.set_output(std::move(output.bytes));
+  if (output.upload) request.set_output_upload(*output.upload);
+  return absl::OkStatus();
+}
+
+}  // namespace assay
+
+#endif  // SERVER_CLI_FILES_H_

@@ -1,0 +1,108 @@
+#include <array>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/log/initialize.h"
+#include "server/cli/command.h"
+#include "server/cli/print.h"
+#include "server/text/escape.h"
+#include "server/text/suggest.h"
+
+namespace assay {
+namespace {
+
+// In the order of the help.
+constexpr std::array kCommands = {
+    ServeCommand,   ProblemsCommand,    SolveCommand,   GenerateCommand, GradeCommand,
+    CompareCommand, SubmissionsCommand, TimingsCommand, NewCommand,      VerifyCommand};
+
+void AddCommonOptions(CLI::App& app, CommonOptions& options) {
+  const std::string group = "COMMON OPTIONS";
+  app.add_option("--server", options.server, "Call this server, not the services in this process")
+      ->type_name("HOST:PORT")
+      ->group(group);
+  app.add_option("--data", options.data,
+                 "Records and caches; by default $ASSAY_DATA or ~/.local/share/assay")
+      ->type_name("DIR")
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--problems",
+         [&](const std::string& folder) { options.problem_folders.push_back(folder); },
+         "A folder of more problems; may be repeated")
+      ->trigger_on_parse()
+      ->type_name("DIR")
+      ->group(group);
+  app.add_flag("--json", options.json, "Print the result as proto JSON")->group(group);
+}
+
+Exit ReportUsage(const CLI::App& program, const CLI::ParseError& error) {
+  if (error.get_exit_code() == 0) {  // It is a request for help.
+    program.exit(error);
+    return Exit::kDone;
+  }
+  if (!program.get_subcommands().empty()) {
+    Complain(absl::StrCat(error.what(), "; see assay ", program.get_subcommands()[0]->get_name(),
+                          " --help"));
+  } else if (const std::vector<std::string> unknown = program.remaining(); !unknown.empty()) {
+    std::vector<std::string> names;
+    for (const CLI::App* command : program.get_subcommands({}))
+      names.push_back(command->get_name());
+    Complain("unknown command " + Quote(unknown[0]) + DidYouMean(unknown[0], names));
+  } else {
+    std::fputs(program.help().c_str(), stderr);
+  }
+  return Exit::kBadUsage;
+}
+
+Exit ReportFailure(const absl::Status& status) {
+  Complain(status.message());
+  const bool users_mistake = absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
+                             absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status);
+  return users_mistake ? Exit::kBadUsage : Exit::kJudgeFailed;
+}
+
+Exit Run(int argc, char** argv) {
+  CLI::App program("Assay: a judge backend for competitive programming.", "assay");
+  program.require_subcommand(1);
+  program.get_formatter()->column_width(32);
+  program.footer(
+      "Exit status: 0 accepted or done, 1 not accepted, 2 bad usage or bad input, "
+      "3 the judge failed.");
+  CommonOptions options;
+  AddCommonOptions(program, options);
+  std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+  for (const auto& make : kCommands) {
+    std::unique_ptr<Command> command = make();
+    CLI::App& declared = command->Declare(program);
+    AddCommonOptions(declared, options);
+    commands[&declared] = std::move(command);
+  }
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return ReportUsage(program, error);
+  }
+
+  Session session(options);
+  const absl::StatusOr<Exit> exit = commands[program.get_subcommands()[0]]->Run(session);
+  if (!exit.ok()) return ReportFailure(exit.status());
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && errno != EPIPE) {
+    return ReportFailure(absl::InternalError("cannot write to stdout"));
+  }
+  return *exit;
+}
+
+}  // namespace
+}  // namespace assay
+
+int main(int argc, char** argv) {
+  absl::InitializeLog();
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  std::signal(SIGPIPE, SIG_IGN);  // A plugin that dies must not take the server along.
+  std::signal(SIGCHLD, SIG_DFL);  // If ignored by our parent, children's statuses would be lost.
+  return static_cast<int>(assay::Run(argc, argv));
+}

@@ -1,0 +1,12 @@
+load("//tools/build:cc.bzl", "assay_library")
+
+assay_library(
+    name = "log",
+    srcs = ["log.cc"],
+    hdrs = ["log.h"],
+    visibility = ["//server:__subpackages__"],
+    deps = [
+        "//server/os:periodic",
+        "//server/text:escape",
+    ],
+)

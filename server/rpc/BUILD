@@ -1,0 +1,60 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/build:cc.bzl", "assay_library")
+
+package(default_visibility = ["//server/cli:__pkg__"])
+
+genrule(
+    name = "health_code",
+    srcs = ["health.proto"],
+    outs = [
+        "health.pb.cc",
+        "health.pb.h",
+    ],
+    cmd = "protoc --cpp_out=$(GENDIR) $<",
+)
+
+cc_library(
+    name = "health_descriptor",
+    srcs = [":health_code"],
+    linkstatic = True,
+    deps = ["@env//:protobuf"],
+    alwayslink = True,
+)
+
+assay_library(
+    name = "server",
+    srcs = [
+        "call.cc",
+        "call.h",
+        "grader_handlers.cc",
+        "handlers.h",
+        "problem_handlers.cc",
+        "server.cc",
+    ],
+    hdrs = ["server.h"],
+    deps = [
+        ":health_descriptor",
+        "//proto:grader_service_grpc",
+        "//proto:problem_service_grpc",
+        "//server/log",
+        "//server/service:backend",
+        "@env//:grpc_reflection",
+    ],
+)
+
+assay_library(
+    name = "client",
+    srcs = ["client.cc"],
+    hdrs = ["client.h"],
+    visibility = [
+        "//server/cli:__pkg__",
+        "//tools/bench:__pkg__",
+    ],
+    deps = [
+        "//server/status",
+        "//server/text:escape",
+        "@env//:grpc",
+        "@env//:protobuf",
+        "@env//:simdutf",
+    ],
+)

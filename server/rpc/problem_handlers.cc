@@ -1,0 +1,63 @@
+#include "assay/v1/problem_service.grpc.pb.h"
+#include "server/rpc/handlers.h"
+
+namespace assay {
+namespace {
+
+class ProblemHandlers final : public v1::ProblemService::Service {
+ public:
+  ProblemHandlers(Problems& problems, Gate& gate) : problems_(problems), gate_(gate) {}
+
+  grpc::Status ListProblems(grpc::ServerContext* context, const v1::ListProblemsRequest* request,
+                            v1::ListProblemsResponse* response) override {
+    grpc::Status status = Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      return problems_.List(*request, stop);
+    });
+    for (const auto& broken : response->broken()) {
+      gate_.log().Write(Log::Level::kWarning, "broken_problem",
+                        {{.key = "problem", .value = broken.id()},
+                         {.key = "error", .value = broken.error().message()}});
+    }
+    return status;
+  }
+
+  grpc::Status GetProblem(grpc::ServerContext* context, const v1::GetProblemRequest* request,
+                          v1::Problem* response) override {
+    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      return problems_.Get(*request, stop);
+    });
+  }
+
+  grpc::Status Solve(grpc::ServerContext* context, const v1::SolveRequest* request,
+                     v1::SolveResponse* response) override {
+    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      return problems_.Solve(*request, stop);
+    });
+  }
+
+  grpc::Status Generate(grpc::ServerContext* context, const v1::GenerateRequest* request,
+                        v1::GenerateResponse* response) override {
+    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      return problems_.Generate(*request, stop);
+    });
+  }
+
+  grpc::Status VerifyProblem(grpc::ServerContext* context, const v1::VerifyProblemRequest* request,
+                             grpc::ServerWriter<v1::Verification>* writer) override {
+    return Call(gate_, *context, __func__).Run([&](const StopToken& stop) {
+      return problems_.Verify(*request, [&](const auto& report) { writer->Write(report); }, stop);
+    });
+  }
+
+ private:
+  Problems& problems_;
+  Gate& gate_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeProblemHandlers(Backend& backend, Gate& gate) {
+  return std::make_unique<ProblemHandlers>(backend.problems(), gate);
+}
+
+}  // namespace assay

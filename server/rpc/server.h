@@ -1,0 +1,53 @@
+#ifndef SERVER_RPC_SERVER_H_
+#define SERVER_RPC_SERVER_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "server/status/status.h"
+
+// Declared here so that the command line compiles without gRPC.
+namespace grpc {
+class Channel;
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace assay {
+
+class Backend;
+class Gate;
+class Log;
+
+// Serves a backend over gRPC, with health checking and reflection.
+class Server {
+ public:
+  // `listen` is HOST:PORT, where port 0 picks a free one. Empty means in this process only.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Backend& backend, Log& log,
+                                                       std::string_view listen);
+  ~Server();
+
+  // HOST:PORT, with the port that was bound.
+  const std::string& address() const { return address_; }
+
+  std::shared_ptr<grpc::Channel> InProcessChannel();
+
+  // Reports not serving, refuses new calls, and gives those in progress `patience` to finish before
+  // it cancels them. Returns whether they finished.
+  bool Drain(absl::Duration patience);
+
+ private:
+  explicit Server(Log& log);
+
+  std::unique_ptr<Gate> gate_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<grpc::Server> server_;
+  std::string address_;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_RPC_SERVER_H_

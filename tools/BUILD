@@ -1,0 +1,4 @@
+exports_files([
+    "install.sh",
+    "run.sh",
+])

@@ -1,0 +1,11 @@
+"""End-to-end tests, which drive the built program from Python."""
+
+def end_to_end_test(name, data = [], **attrs):
+    """Runs pytest on NAME.py, with the built tree as $ASSAY_PREFIX."""
+    native.sh_test(
+        name = name,
+        srcs = ["//tools/build:pytest.sh"],
+        args = ["$(rootpath //:prefix)", "$(rootpath %s.py)" % name],
+        data = data + [name + ".py", "conftest.py", "harness.py", "//:prefix", "//testdata"],
+        **attrs
+    )
