@@ -1,0 +1,5 @@
+filegroup(
+    name = "docs",
+    srcs = glob(["**"]),
+    visibility = ["//tests:__pkg__"],
+)

@@ -1,0 +1,21 @@
+load("//tools/build:pytest.bzl", "end_to_end_test")
+
+end_to_end_test(name = "cli_test")
+
+end_to_end_test(name = "durability_test")
+
+end_to_end_test(name = "grader_test")
+
+end_to_end_test(
+    name = "install_test",
+    data = [
+        "//:install",
+        "//docs",
+    ],
+)
+
+end_to_end_test(name = "plugin_host_test")
+
+end_to_end_test(name = "saved_files_test")
+
+end_to_end_test(name = "server_test")

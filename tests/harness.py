@@ -1,0 +1,147 @@
+"""Runs the real program and talks to it with generated clients."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import grpc
+import pytest
+
+from assay.v1 import grader_service_pb2, grader_service_pb2_grpc, problem_service_pb2_grpc
+
+PREFIX = Path(os.environ["ASSAY_PREFIX"]).resolve()
+ASSAY = PREFIX / "bin/assay"
+TESTDATA = Path("testdata").absolute()
+SANITIZED = "ASSAY_SANITIZED" in os.environ
+PATIENCE = 120
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@contextlib.contextmanager
+def fails_with(code, text=""):
+    with pytest.raises(grpc.RpcError) as caught:
+        yield
+    assert caught.value.code().name == code, caught.value.details()
+    assert text in caught.value.details()
+
+
+def grade_request(problem="boj-2480", input=b"3 3 6\n", output=b"1300\n", **fields):
+    return grader_service_pb2.GradeOutputRequest(
+        problem=problem, input=input, output=output, **fields
+    )
+
+
+class Cli:
+    """Runs commands in a folder of their own, with their own records."""
+
+    def __init__(self, folder, program=ASSAY):
+        self.folder = folder
+        self.program = program
+
+    def __call__(self, *arguments, stdin=b"", status=0):
+        result = subprocess.run(
+            [self.program, *arguments],
+            input=stdin,
+            capture_output=True,
+            cwd=self.folder,
+            env=os.environ | {"ASSAY_DATA": str(self.folder / "data")},
+            timeout=4 * PATIENCE,
+        )
+        assert result.returncode == status, (result.stdout, result.stderr)
+        self.stderr = result.stderr.decode()
+        return result.stdout.decode()
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options))
+
+    def file(self, name, content):
+        (self.folder / name).write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        return name
+
+
+class Server:
+    def __init__(self, data, log, *flags, wrapper=()):
+        self.log = log
+        with log.open("ab") as stderr:
+            self.process = subprocess.Popen(
+                [*wrapper, ASSAY, "serve", "--listen", "127.0.0.1:0", "--data", data, *flags],
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+            )
+        greeting = self.process.stdout.readline().decode()
+        assert greeting.startswith("listening on "), log.read_text()
+        self.address = greeting.split()[-1]
+        self.channel = grpc.insecure_channel(
+            self.address, [("grpc.max_receive_message_length", -1)]
+        )
+        self.grader = grader_service_pb2_grpc.GraderServiceStub(self.channel)
+        self.problems = problem_service_pb2_grpc.ProblemServiceStub(self.channel)
+
+    def grade(self, *arguments, **fields):
+        return self.grader.GradeOutput(grade_request(*arguments, **fields), timeout=PATIENCE)
+
+    def batch(self, requests):
+        batch = grader_service_pb2.BatchGradeOutputsRequest(requests=requests)
+        return self.grader.BatchGradeOutputs(batch, timeout=PATIENCE).results
+
+    def get(self, name, **fields):
+        return self.grader.GetSubmission(
+            grader_service_pb2.GetSubmissionRequest(name=name, **fields)
+        )
+
+    def records(self, **filters):
+        request = grader_service_pb2.ListSubmissionsRequest(**filters)
+        found = []
+        while True:
+            page = self.grader.ListSubmissions(request)
+            found += page.submissions
+            if not page.next_page_token:
+                return found
+            request.page_token = page.next_page_token
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        """Also proves that it neither crashed nor, under sanitizers, leaked."""
+        if self.process.returncode != -signal.SIGKILL:
+            self.process.terminate()
+            assert self.process.wait(PATIENCE) == 0, self.log.read_text()[-5000:]
+        self.channel.close()
+        self.process.stdout.close()
+
+
+class Hold:
+    """A call that stays inside the moody plugin until released."""
+
+    def __init__(self, server, path):
+        self.path = path
+        text = f"hold {path}".encode()
+        self.future = server.grader.GradeOutput.future(grade_request("moody", text, text))
+        wait_until(path.with_suffix(".started").exists)
+        self.pid = int(path.with_suffix(".started").read_text())
+
+    def release(self):
+        self.path.with_suffix(".go").touch()
+        return self.future.result(PATIENCE)

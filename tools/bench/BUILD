@@ -1,0 +1,66 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/build:cc.bzl", "assay_binary", "assay_library")
+
+assay_library(
+    name = "measure",
+    srcs = ["measure.cc"],
+    hdrs = ["measure.h"],
+    deps = [
+        "//server/os:arguments",
+        "//server/os:file",
+    ],
+)
+
+assay_library(
+    name = "running_server",
+    srcs = ["running_server.cc"],
+    hdrs = ["running_server.h"],
+    deps = [
+        ":measure",
+        "//server/os:subprocess",
+        "//server/os:temp_folder",
+        "//server/rpc:client",
+    ],
+)
+
+assay_binary(
+    name = "solver",
+    srcs = ["solver.cc"],
+    deps = [
+        ":measure",
+        "//solvers/boj_17825:exhaustive",
+        "//solvers/boj_17825:solver",
+    ],
+)
+
+cc_binary(
+    name = "reference_program",
+    srcs = ["//testdata:solutions/boj-2484/accepted/plain.c"],
+)
+
+assay_binary(
+    name = "grading",
+    srcs = ["grading.cc"],
+    args = [
+        "$(rootpath //:prefix)/bin/assay",
+        "$(rootpath :reference_program)",
+    ],
+    data = [
+        ":reference_program",
+        "//:prefix",
+    ],
+    deps = [
+        ":running_server",
+        "//proto:grader_service",
+        "//server/os:host",
+        "//server/os:process_tree",
+        "//solvers/boj_2484:solver",
+    ],
+)
+
+sh_binary(
+    name = "compare",
+    srcs = ["compare.py"],
+    args = ["$(rootpath //:prefix)/bin/assay"],
+    data = ["//:prefix"],
+)
