@@ -11,4 +11,4 @@ plugins/$(ID): solver.cc
 
 .PHONY: test
 test: plugins/$(ID)
-	$(ASSAY_PREFIX)/bin/assay verify $<
+	$(ASSAY_PREFIX)/bin/assay --data .assay verify $<
