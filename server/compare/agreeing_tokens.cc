@@ -46,7 +46,8 @@ HWY_INLINE std::string_view TokenAt(std::string_view text, size_t start) {
 // A number to 15 or 16 digits.
 struct Approximation {
   hn::Vec<Sixteen> digits;
-  double last_place;  // Negative for a negative number.
+  bool negative;
+  double last_place;
   double error;
 };
 
@@ -61,8 +62,8 @@ HWY_INLINE bool Approximate(std::string_view token, Approximation& number) {
       Find32(text, [](auto bytes) HWY_ATTR { return InRange(bytes, '0', '9'); });
   const uint64_t others = ~digits & (past_end - 1);
   const size_t point = std::countr_zero(others | past_end);
-  if (point >= 16 || others == past_end - 1 || (others & (others - 1)) != 0) return false;
-  if (point < size && text[point] != '.') return false;
+  if (point >= 16 || (others & (others - 1)) != 0 || others == past_end - 1) return false;
+  if (others != 0 && text[point] != '.') return false;
 
   const Sixteen d;
   const auto lanes = hn::Iota(d, 0);
@@ -71,7 +72,8 @@ HWY_INLINE bool Approximate(std::string_view token, Approximation& number) {
   const size_t digit_count = size - (point < size ? 1 : 0);
   number.digits =
       hn::IfThenElseZero(hn::Lt(lanes, hn::Set(d, digit_count)), hn::Sub(bytes, hn::Set(d, '0')));
-  number.last_place = kLastPlace[point] * (1 - (2 * static_cast<int>(negative)));
+  number.last_place = kLastPlace[point];
+  number.negative = negative != 0;
   number.error = digit_count > 16 ? kLastPlace[point] : 0;
   return true;
 }
@@ -89,7 +91,7 @@ HWY_INLINE bool QuicklyWithin(std::string_view answer, std::string_view output,
                               const Tolerance& tolerance) {
   Approximation a;
   Approximation b;
-  if (!Approximate(answer, a) || !Approximate(output, b)) return false;
+  if (!Approximate(answer, a) || !Approximate(output, b) || a.negative != b.negative) return false;
 
   const hn::Full128<int16_t> d16;
   const hn::Full128<int32_t> d32;

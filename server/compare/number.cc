@@ -137,10 +137,15 @@ bool TokensWithin(std::string_view answer, std::string_view output, const Tolera
   constexpr double kUnderflow = 1e-300;
   double expected = 0;
   double actual = 0;
-  // A zero may be 0e99999999999999999999, which is no number here.
-  if (ParseDouble(answer, expected) && ParseDouble(output, actual) && expected != 0 &&
-      actual != 0 && SurelyWithin(expected, actual, kUnderflow, tolerance)) {
-    return true;
+  if (ParseDouble(answer, expected) && ParseDouble(output, actual)) {
+    const double generous = kUnderflow + (2 * tolerance.absolute) +
+                            (((2 * tolerance.relative) + 1e-9) * (std::abs(expected) + kUnderflow));
+    if (std::abs(expected - actual) / 2 > generous && std::isfinite(expected - actual))
+      return false;
+    // A zero may be 0e99999999999999999999, which is no number here.
+    if (expected != 0 && actual != 0 && SurelyWithin(expected, actual, kUnderflow, tolerance)) {
+      return true;
+    }
   }
   return CompareNumbers(Decimal(answer), Decimal(output), tolerance) == Closeness::kWithin;
 }

@@ -54,6 +54,8 @@ void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(con
 void Database::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const Path& file) {
+  // Its memory statistics take a global lock at every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   auto database = absl::WrapUnique(new Database(file));
   sqlite3* connection = nullptr;
   const int code =

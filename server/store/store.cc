@@ -41,6 +41,8 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const Path& folder) {
   const Path file = folder / "records.db";
   ASSIGN_OR_RETURN(std::unique_ptr<Database> writer, Database::Open(file));
   RETURN_IF_ERROR(Migrate(*writer));
+  // Commits keep rewriting the same index pages, which a longer log copies back less often.
+  RETURN_IF_ERROR(writer->RunScript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000"));
   return absl::WrapUnique(new Store(file, std::move(writer)));
 }
 

@@ -1,4 +1,5 @@
 // Grading outputs through a real server. Usage: grading ASSAY REFERENCE_PROGRAM
+// [unary|batch|growth]
 
 #include <string>
 #include <vector>
@@ -153,12 +154,11 @@ void Growth(const std::string& program, Workload& workload) {
 }  // namespace assay::bench
 
 int main(int argc, char** argv) {
-  CHECK_EQ(argc, 3);
+  using assay::bench::RunningServer;
+  CHECK_GE(argc, 3);
+  const auto wanted = [&](std::string_view part) { return argc == 3 || argv[3] == part; };
   assay::bench::Workload workload;
-  {
-    const assay::bench::RunningServer server(argv[1]);
-    assay::bench::Unary(server.client(), workload);
-    assay::bench::Batch(server.client(), workload, argv[2]);
-  }
-  assay::bench::Growth(argv[1], workload);
+  if (wanted("unary")) assay::bench::Unary(RunningServer(argv[1]).client(), workload);
+  if (wanted("batch")) assay::bench::Batch(RunningServer(argv[1]).client(), workload, argv[2]);
+  if (wanted("growth")) assay::bench::Growth(argv[1], workload);
 }

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <string>
 
@@ -41,6 +43,11 @@ class Serve final : public Command {
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+
+    // Batches free many small objects at once, which glibc's fast bins and trimming make slow.
+    mallopt(M_MXFAST, 0);
+    mallopt(M_TRIM_THRESHOLD, 8 * kMiB);
+    mallopt(M_MMAP_THRESHOLD, 4 * kMiB);
 
     Log log(quiet_ ? Log::Level::kWarning : Log::Level::kInfo);
     ASSIGN_OR_RETURN(options_.data_folder, session.DataFolder());
