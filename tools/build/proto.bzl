@@ -8,6 +8,7 @@ def _protoc(name, srcs, suffixes, flags):
         name = name,
         srcs = [":sources"],
         outs = outs,
+        tags = ["protoc"],
         cmd = " ".join(["protoc -Iproto"] + flags + ["proto/" + src for src in srcs]),
     )
     return outs
