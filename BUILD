@@ -13,6 +13,8 @@ tree(
         "//proto:sources": "share/assay/proto/assay/v1",
         "//server/cli:assay": "bin",
         "//server/cli:scaffold": "share/assay/scaffold",
+        "//server/languages:definitions": "share/assay/languages",
+        "//server/sandbox/helper": "libexec/assay",
         "//solvers:plugins": "libexec/assay/plugins",
         "//solvers/sdk:headers": "include/solvers/sdk",
         "//solvers/sdk:libassay_sdk.so": "lib/assay",

@@ -28,7 +28,20 @@ cc_messages(
 
 cc_messages(
     name = "submission",
-    deps = [":comparison"],
+    deps = [":problem"],
+)
+
+cc_messages(
+    name = "language",
+    deps = [":error"],
+)
+
+cc_messages(
+    name = "judge_service",
+    deps = [
+        ":language",
+        ":submission",
+    ],
 )
 
 cc_messages(
@@ -56,5 +69,11 @@ cc_stubs(
 cc_stubs(
     name = "grader_service_grpc",
     messages = ":grader_service",
+    visibility = ["//server/rpc:__pkg__"],
+)
+
+cc_stubs(
+    name = "judge_service_grpc",
+    messages = ":judge_service",
     visibility = ["//server/rpc:__pkg__"],
 )

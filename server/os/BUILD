@@ -55,6 +55,13 @@ assay_library(
 )
 
 assay_library(
+    name = "tree",
+    srcs = ["tree.cc"],
+    hdrs = ["tree.h"],
+    deps = [":file"],
+)
+
+assay_library(
     name = "stop_token",
     hdrs = ["stop_token.h"],
     deps = ["//server/status"],

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,6 +52,15 @@ absl::Status WriteFile(const Path& path, std::string_view bytes) {
   return InContext(path.native(), WriteAll(fd.get(), bytes));
 }
 
+absl::Status Sync(const Fd& fd) {
+  return absl::ErrnoToStatus(fsync(fd.get()) == 0 ? 0 : errno, "fsync");
+}
+
+absl::Status SyncPath(const Path& path) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
+  return Sync(fd);
+}
+
 absl::Status MakeFolder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
@@ -79,6 +89,16 @@ bool IsFile(const Path& path) {
   return std::filesystem::is_regular_file(path, ignored);
 }
 
+int64_t FileSize(const Path& path) {
+  struct stat info{};
+  return stat(path.c_str(), &info) == 0 ? info.st_size : 0;
+}
+
+bool IsWithin(const Path& path, const Path& folder) {
+  const Path below = path.lexically_relative(folder);
+  return !below.empty() && *below.begin() != "..";
+}
+
 std::string FileStamp(const Path& path) {
   struct stat info{};
   if (stat(path.c_str(), &info) != 0) return "";
@@ -92,6 +112,12 @@ absl::StatusOr<Fd> LockFile(const Path& path) {
     return absl::ErrnoToStatus(errno, absl::StrCat("cannot lock ", path.native()));
   }
   return fd;
+}
+
+absl::StatusOr<Fd> MakeMemoryFile() {
+  Fd file(memfd_create("assay", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot make a file in memory");
+  return file;
 }
 
 absl::StatusOr<Pipe> MakePipe() {

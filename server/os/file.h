@@ -31,6 +31,10 @@ absl::Status WriteAll(int fd, std::string_view bytes);
 absl::StatusOr<std::string> ReadFile(const Path& path, size_t limit);
 absl::Status WriteFile(const Path& path, std::string_view bytes);
 
+// Waits until a file's or a folder's content is on disk.
+absl::Status Sync(const Fd& fd);
+absl::Status SyncPath(const Path& path);
+
 // Makes missing parents too.
 absl::Status MakeFolder(const Path& path);
 // The entries in order of name.
@@ -40,11 +44,20 @@ absl::StatusOr<std::vector<Path>> ListFolder(const Path& path);
 bool IsFolder(const Path& path);
 bool IsFile(const Path& path);
 
+// 0 if there is no such file.
+int64_t FileSize(const Path& path);
+
+// Whether `path` is `folder` or lies in it, by their names alone.
+bool IsWithin(const Path& path, const Path& folder);
+
 // A value that changes whenever the file is written or replaced. Empty if there is no such file.
 std::string FileStamp(const Path& path);
 
 // Waits for an exclusive lock on `path`, which other processes respect until the result is closed.
 absl::StatusOr<Fd> LockFile(const Path& path);
+
+// An empty file in memory, which can be sealed.
+absl::StatusOr<Fd> MakeMemoryFile();
 
 struct Pipe {
   Fd read_end;

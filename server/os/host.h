@@ -4,11 +4,14 @@
 #define SERVER_OS_HOST_H_
 
 #include <filesystem>
+#include <string>
 
 namespace assay {
 
 // How many cores this process may run on.
 int CoreCount();
+
+std::string HostName();
 
 // The folder whose bin/ holds the running program. Its other files are found from here, which is
 // what lets an installation be moved.

@@ -2,10 +2,13 @@
 #define SERVER_OS_POOL_H_
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <utility>
+#include <variant>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "server/os/stop_token.h"
@@ -42,10 +45,9 @@ class Pool {
 
   Pool(int capacity, Factory factory) : available_(capacity), factory_(std::move(factory)) {}
 
-  // Waits while all are lent out.
+  // Waits while all are lent out. Callers are served in the order in which they came.
   absl::StatusOr<Lease> Acquire(const StopToken& stop) {
-    std::unique_ptr<T> item;
-    while (!Reserve(item)) RETURN_IF_ERROR(stop.Check());
+    ASSIGN_OR_RETURN(std::unique_ptr<T> item, Reserve(stop));
     if (item != nullptr) return Lease(this, std::move(item));
 
     absl::StatusOr<std::unique_ptr<T>> made = factory_();
@@ -71,17 +73,22 @@ class Pool {
   };
 
   // Takes the most recently used item, so that surplus ones grow old and can be dropped.
-  bool Reserve(std::unique_ptr<T>& item) {
+  absl::StatusOr<std::unique_ptr<T>> Reserve(const StopToken& stop) {
     const absl::MutexLock lock(mutex_);
-    const auto has_room = [this] { return available_ > 0; };
-    if (!mutex_.AwaitWithTimeout(absl::Condition(&has_room), StopToken::kPollInterval))
-      return false;
-    --available_;
-    if (!idle_.empty()) {
-      item = std::move(idle_.back().item);
-      idle_.pop_back();
+    const auto place = waiting_.emplace(waiting_.end());
+    const absl::Cleanup leave = [&] { waiting_.erase(place); };
+    const auto my_turn = [&] { return available_ > 0 && waiting_.begin() == place; };
+    while (!mutex_.AwaitWithTimeout(absl::Condition(&my_turn), StopToken::kPollInterval)) {
+      mutex_.unlock();  // The token may run any code.
+      const absl::Status stopped = stop.Check();
+      mutex_.lock();
+      RETURN_IF_ERROR(stopped);
     }
-    return true;
+    --available_;
+    if (idle_.empty()) return nullptr;
+    std::unique_ptr<T> item = std::move(idle_.back().item);
+    idle_.pop_back();
+    return item;
   }
 
   void Return(std::unique_ptr<T> item) {
@@ -92,6 +99,7 @@ class Pool {
 
   absl::Mutex mutex_;
   int available_;
+  std::list<std::monostate> waiting_;
   std::vector<Idle> idle_;
   Factory factory_;
 };

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -9,25 +10,50 @@
 #include <vector>
 
 namespace assay {
+namespace {
+
+std::filesystem::path FolderOf(pid_t process) { return "/proc/" + std::to_string(process); }
+
+// A process may end while we look, which is no error.
+std::vector<std::filesystem::path> ThreadsOf(pid_t process) {
+  std::vector<std::filesystem::path> threads;
+  std::error_code ended;
+  for (std::filesystem::directory_iterator thread(FolderOf(process) / "task", ended), end;
+       !ended && thread != end; thread.increment(ended)) {
+    threads.push_back(thread->path());
+  }
+  return threads;
+}
+
+}  // namespace
+
+std::vector<pid_t> ProcessTree(pid_t root) {
+  std::vector<pid_t> tree = {root};
+  for (size_t i = 0; i < tree.size(); ++i) {
+    for (const std::filesystem::path& thread : ThreadsOf(tree[i])) {
+      std::ifstream children(thread / "children");
+      for (pid_t child = 0; children >> child;) tree.push_back(child);
+    }
+  }
+  return tree;
+}
+
+bool IsAsleep(pid_t process) {
+  return std::ranges::all_of(ThreadsOf(process), [](const std::filesystem::path& thread) {
+    std::string stat;
+    std::getline(std::ifstream(thread / "stat"), stat, '\0');
+    const size_t name_end = stat.rfind(") ");
+    return name_end != std::string::npos && stat[name_end + 2] == 'S';
+  });
+}
 
 int64_t ResidentBytesOfTree(pid_t root) {
   int64_t pages = 0;
-  for (std::vector<pid_t> pending = {root}; !pending.empty();) {
-    const std::filesystem::path process = "/proc/" + std::to_string(pending.back());
-    pending.pop_back();
-
+  for (const pid_t process : ProcessTree(root)) {
     int64_t mapped = 0;
     int64_t resident = 0;
-    std::ifstream(process / "statm") >> mapped >> resident;
+    std::ifstream(FolderOf(process) / "statm") >> mapped >> resident;
     pages += resident;
-
-    // A process may end while we look, which is no error.
-    std::error_code ended;
-    for (std::filesystem::directory_iterator thread(process / "task", ended), end;
-         !ended && thread != end; thread.increment(ended)) {
-      std::ifstream children(thread->path() / "children");
-      for (pid_t child = 0; children >> child;) pending.push_back(child);
-    }
   }
   return pages * sysconf(_SC_PAGESIZE);
 }

@@ -4,8 +4,15 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace assay {
+
+// `root` and its living descendants.
+std::vector<pid_t> ProcessTree(pid_t root);
+
+// Whether every thread of the process waits for something.
+bool IsAsleep(pid_t process);
 
 // The memory that `root` and its living descendants have in RAM now. Pages that they share are
 // counted for each.

@@ -69,6 +69,10 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(const Options& options) {
+  if (options.ends_by_itself) {
+    ASSIGN_OR_RETURN(const pid_t pid, Spawn(options.arguments, options.descriptors));
+    return absl::WrapUnique(new Subprocess(pid, Fd()));
+  }
   ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
   std::vector<int> descriptors = options.descriptors;
   descriptors.push_back(lifeline.read_end.get());

@@ -21,6 +21,8 @@ class Subprocess {
     std::vector<std::string> arguments;
     // These become the child's descriptors 0, 1, 2 and so on.
     std::vector<int> descriptors;
+    // For a child that notices this process's death, and has clearing up to do.
+    bool ends_by_itself = false;
   };
 
   // The child gets only the environment variables that programs need to start, so that the

@@ -37,10 +37,15 @@ inline absl::Status InContext(std::string_view context, const absl::Status& stat
   return {status.code(), absl::StrCat(context, ": ", status.message())};
 }
 
+// Whether an error says nothing about the work itself, which may succeed another time.
+inline bool IsTransient(const absl::Status& status) {
+  return absl::IsCancelled(status) || absl::IsResourceExhausted(status) || absl::IsAborted(status);
+}
+
 // Like InContext, for an error in the judge's own data, which must not read as the caller's
-// mistake. Cancellation and exhausted resources keep their codes.
+// mistake. Transient errors keep their codes.
 inline absl::Status JudgeFailure(std::string_view context, const absl::Status& status) {
-  if (status.ok() || absl::IsCancelled(status) || absl::IsResourceExhausted(status)) return status;
+  if (status.ok() || IsTransient(status)) return status;
   return InContext(context, absl::InternalError(status.message()));
 }
 

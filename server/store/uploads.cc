@@ -18,10 +18,6 @@ namespace {
 constexpr std::string_view kNamePrefix = "uploads/";
 constexpr std::string_view kCannotStore = "cannot store the upload";
 
-absl::Status Sync(const Fd& fd) {
-  return absl::ErrnoToStatus(fsync(fd.get()) == 0 ? 0 : errno, "fsync");
-}
-
 absl::StatusOr<Fd> CreateUnnamed(const Path& folder) {
   RETURN_IF_ERROR(MakeFolder(folder));
   return OpenFile(folder, O_TMPFILE | O_WRONLY);
@@ -35,11 +31,8 @@ absl::Status Publish(const Fd& unnamed, const Path& path) {
     return absl::ErrnoToStatus(errno, path.native());
   }
   // The folder itself may be new too.
-  for (const Path& folder : {path.parent_path(), path.parent_path().parent_path()}) {
-    ASSIGN_OR_RETURN(const Fd fd, OpenFile(folder, O_RDONLY));
-    RETURN_IF_ERROR(Sync(fd));
-  }
-  return absl::OkStatus();
+  RETURN_IF_ERROR(SyncPath(path.parent_path()));
+  return SyncPath(path.parent_path().parent_path());
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ Content Content::Own(std::string bytes) {
   return content;
 }
 
-Content Content::File(Path path) {
+Content Content::File(Path path, std::shared_ptr<const void> owner) {
   Content content;
+  content.owner_ = std::move(owner);
   content.path_ = std::make_shared<const Path>(std::move(path));
   return content;
 }

@@ -16,11 +16,14 @@ class Content {
   // `bytes` must outlive every copy.
   static Content Borrow(std::string_view bytes);
   static Content Own(std::string bytes);
-  static Content File(Path path);
+  // `owner` is whatever keeps the file in place.
+  static Content File(Path path, std::shared_ptr<const void> owner = nullptr);
   // What is left to read from `fd`, which stays open. `name` is for errors.
   static Content Descriptor(int fd, Path name);
 
   size_t bytes_in_memory() const { return bytes_.size(); }
+  // Not for a descriptor.
+  int64_t Size() const { return path_ == nullptr ? std::ssize(bytes_) : FileSize(*path_); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open() const;
   // Refuses more than `limit` bytes as INVALID_ARGUMENT.

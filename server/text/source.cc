@@ -14,6 +14,14 @@ absl::StatusOr<std::string_view> FileSource::Next() {
   return std::string_view(buffer_.get(), count);
 }
 
+absl::Status CopyAll(Source& source, int fd) {
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string_view chunk, source.Next());
+    if (chunk.empty()) return absl::OkStatus();
+    RETURN_IF_ERROR(WriteAll(fd, chunk));
+  }
+}
+
 absl::StatusOr<std::string> ReadAll(Source& source, size_t limit) {
   std::string bytes;
   while (bytes.size() <= limit) {

@@ -48,6 +48,8 @@ class FileSource final : public Source {
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kChunkSize);
 };
 
+absl::Status CopyAll(Source& source, int fd);
+
 // Refuses more than `limit` bytes as INVALID_ARGUMENT.
 absl::StatusOr<std::string> ReadAll(Source& source, size_t limit);
 

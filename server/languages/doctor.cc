@@ -1,0 +1,88 @@
+#include "server/languages/doctor.h"
+
+#include <unistd.h>
+
+#include <string>
+
+#include "absl/strings/str_format.h"
+#include "server/os/host.h"
+#include "server/text/escape.h"
+#include "server/wire/error.h"
+
+namespace assay {
+namespace {
+
+using Guard = v1::Host::Guard;
+
+constexpr std::string_view kIsolationRemedy =
+    "use Linux 5.14 or later, and run as root or allow user namespaces (sysctl "
+    "user.max_user_namespaces, kernel.apparmor_restrict_unprivileged_userns); a container needs "
+    "--security-opt seccomp=unconfined, apparmor=unconfined and systempaths=unconfined";
+constexpr std::string_view kCgroupRemedy =
+    "give Assay a cgroup of its own: start it with `systemd-run --user --scope -p Delegate=yes`, or "
+    "set Delegate=yes in its unit; with cgroup v1, run it as root";
+
+void Add(v1::Host& host, std::string_view name, Guard::Level level, std::string_view detail,
+         std::string_view remedy = "") {
+  Guard& guard = *host.add_guards();
+  guard.set_name(name);
+  guard.set_level(level);
+  guard.set_detail(Printable(detail));
+  guard.set_remedy(remedy);
+}
+
+void AddGuards(const Blueprint& blueprint, v1::Host& host) {
+  Add(host, "isolation", Guard::LEVEL_ENFORCED,
+      "own processes, files and IPC, a read-only root and no network");
+  Add(host, "user", Guard::LEVEL_ENFORCED,
+      blueprint.as_root() ? "a user id for each slot, without privileges"
+                          : "a user namespace, without privileges");
+  Add(host, "system calls", Guard::LEVEL_ENFORCED, "a seccomp list of what is allowed");
+  if (blueprint.cgroups().ok()) {
+    const std::string cgroup = absl::StrCat("cgroup v", (*blueprint.cgroups())->version());
+    for (const char* name : {"memory", "CPU time", "processes"}) {
+      Add(host, name, Guard::LEVEL_ENFORCED, cgroup);
+    }
+    return;
+  }
+  Add(host, "memory", Guard::LEVEL_APPROXIMATE,
+      absl::StrFormat("sampled every %d ms, so a shorter peak can pass; no cgroups: %s",
+                      box::kSampleMilliseconds, blueprint.cgroups().status().message()),
+      kCgroupRemedy);
+  Add(host, "CPU time", Guard::LEVEL_APPROXIMATE,
+      "exact, but for child processes that nobody waits for", kCgroupRemedy);
+  Add(host, "processes", Guard::LEVEL_ENFORCED, "RLIMIT_NPROC");
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Host> ExamineHost(Toolchains& toolchains, const StopToken& stop) {
+  v1::Host host;
+  host.set_name(Printable(HostName()));
+  host.set_slots(toolchains.slots());
+  const absl::StatusOr<Sandbox*> sandbox = toolchains.sandbox();
+  if (!sandbox.ok()) {
+    *host.mutable_error() = ToProto(sandbox.status());
+    if (toolchains.slots() > 0) {
+      Add(host, "isolation", Guard::LEVEL_MISSING, sandbox.status().message(), kIsolationRemedy);
+    }
+    return host;
+  }
+  AddGuards((*sandbox)->blueprint(), host);
+  for (const auto& [id, definition] : toolchains.definitions()) {
+    v1::Language& described = *host.add_languages();
+    described.set_id(Printable(id));
+    described.set_title(definition.data.title());
+    *described.mutable_extensions() = definition.data.extensions();
+    const absl::StatusOr<Language*> language = toolchains.Find(id, stop);
+    RETURN_IF_ERROR(stop.Check());
+    if (language.ok()) {
+      described.set_version((*language)->version());
+    } else {
+      *described.mutable_error() = ToProto(language.status());
+    }
+  }
+  return host;
+}
+
+}  // namespace assay

@@ -1,0 +1,71 @@
+#ifndef SERVER_LANGUAGES_LANGUAGE_H_
+#define SERVER_LANGUAGES_LANGUAGE_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+#include "server/languages/program.h"
+#include "server/sandbox/sandbox.h"
+
+namespace assay {
+
+inline constexpr RunLimits kCompileLimits = {.cpu_time = absl::Seconds(30),
+                                             .wall_time = absl::Seconds(60),
+                                             .memory_bytes = 2048 * kMiB,
+                                             .scratch_bytes = 256 * kMiB};
+
+// Compiles programs of one installed language, in the sandbox and through the cache. Thread-safe.
+class Language {
+ public:
+  // The references must outlive it.
+  Language(std::string id, const Definition& definition, Sandbox& sandbox, FolderCache& cache,
+           RunLimits compile_limits)
+      : id_(std::move(id)),
+        definition_(definition),
+        sandbox_(sandbox),
+        cache_(cache),
+        compile_limits_(compile_limits) {}
+
+  const std::string& id() const { return id_; }
+
+  // Compiles and runs the definition's own program, unless that has succeeded before. The methods
+  // below need it to have passed.
+  absl::Status SelfTest(const StopToken& stop);
+
+  const std::string& version() const { return version_; }
+
+  // One file, as a person saved or pasted it.
+  absl::StatusOr<Build> CompileSubmitted(std::string_view source,
+                                         const std::vector<std::string>& defines,
+                                         const StopToken& stop) const;
+
+  absl::StatusOr<Build> Compile(Sources sources, const StopToken& stop) const;
+
+ private:
+  Placeholders ToolPlaceholders() const;
+  absl::StatusOr<Placeholders> Arrange(Sources& sources) const;
+  // Runs a command, and if it succeeds, copies what it made into `folder`.
+  absl::StatusOr<RunResult> RunTool(RunSpec spec, const Path& folder, const StopToken& stop) const;
+  // Null if the sources have no use for it.
+  absl::StatusOr<FolderCache::Handle> Precompile(const Sources& sources,
+                                                 const StopToken& stop) const;
+
+  const std::string id_;
+  const Definition& definition_;
+  Sandbox& sandbox_;
+  FolderCache& cache_;
+  const RunLimits compile_limits_;
+
+  absl::Mutex mutex_;
+  bool passed_ = false;
+  // These two are written only until the self-test has passed.
+  std::string version_;
+  std::string fingerprint_;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_LANGUAGES_LANGUAGE_H_

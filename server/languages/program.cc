@@ -1,0 +1,40 @@
+#include "server/languages/program.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+
+namespace assay {
+
+std::vector<std::string> EnvironmentOf(const Definition& definition) {
+  std::vector<std::string> environment(definition.data.environment().begin(),
+                                       definition.data.environment().end());
+  environment.insert(environment.end(), {"PATH=/usr/bin:/bin", "HOME=/tmp", "LANG=C.UTF-8"});
+  return environment;
+}
+
+RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>& arguments) const {
+  const int64_t memory_mib = limits.memory_bytes / kMiB;
+  const int64_t stack_mib = std::min<int64_t>(memory_mib, 1024);
+  Placeholders placeholders = placeholders_;
+  placeholders["{memory_mib}"] = {absl::StrCat(memory_mib)};
+  placeholders["{stack_mib}"] = {absl::StrCat(stack_mib)};
+  placeholders["{stack_kib}"] = {absl::StrCat(stack_mib * 1024)};
+
+  RunSpec spec = {.arguments = Expand(definition_->data.run(), placeholders),
+                  .environment = EnvironmentOf(*definition_),
+                  .program_folder = files_->path / "program",
+                  .limits = limits};
+  spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
+  spec.limits.memory_bytes += definition_->data.runtime_memory_mib() * kMiB;
+  return spec;
+}
+
+bool Executable::WasRefusedMemory(const RunResult& result) const {
+  return result.wait_status != 0 &&
+         std::ranges::any_of(definition_->data.out_of_memory(), [&](const std::string& sign) {
+           return absl::StrContains(result.errors, sign);
+         });
+}
+
+}  // namespace assay

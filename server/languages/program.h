@@ -1,0 +1,58 @@
+#ifndef SERVER_LANGUAGES_PROGRAM_H_
+#define SERVER_LANGUAGES_PROGRAM_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "assay/v1/submission.pb.h"
+#include "server/languages/definition.h"
+#include "server/languages/folder_cache.h"
+#include "server/sandbox/run.h"
+
+namespace assay {
+
+// The files of a program, by relative path.
+using Files = std::map<std::string, std::string>;
+
+struct Sources {
+  Files files;
+  // The file to start from. May be empty if that is plain.
+  std::string main;
+  // Macros, without values.
+  std::vector<std::string> defines;
+};
+
+// A compiled program. Cheap to copy.
+class Executable {
+ public:
+  // `definition` must outlive it.
+  Executable(const Definition& definition, Placeholders placeholders, FolderCache::Handle files)
+      : definition_(&definition), placeholders_(std::move(placeholders)), files_(std::move(files)) {}
+
+  RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
+
+  // Whether it failed because its runtime refused it memory.
+  bool WasRefusedMemory(const RunResult& result) const;
+
+ private:
+  const Definition* definition_;
+  Placeholders placeholders_;
+  FolderCache::Handle files_;
+};
+
+// A compile error is no failure of the judge, so it is a value too.
+struct Build {
+  v1::Compilation compilation;
+  // Unset after a compile error.
+  std::optional<Executable> executable;
+  // One line about that error.
+  std::string reason;
+};
+
+// For every command of a language.
+std::vector<std::string> EnvironmentOf(const Definition& definition);
+
+}  // namespace assay
+
+#endif  // SERVER_LANGUAGES_PROGRAM_H_

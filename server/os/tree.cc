@@ -1,0 +1,55 @@
+#include "server/os/tree.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+namespace assay {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<std::vector<Path>> ListTree(const Path& folder) {
+  std::vector<Path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (std::error_code gone; fs::is_regular_file(entry->symlink_status(gone))) {
+      files.push_back(entry->path().lexically_relative(folder));
+    }
+  }
+  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), folder.native()));
+  std::ranges::sort(files);
+  return files;
+}
+
+absl::Status CopyTree(const Path& from, const Path& to, int64_t max_bytes) {
+  ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(from));
+  for (const Path& file : files) {
+    max_bytes -= FileSize(from / file);
+    if (max_bytes < 0) return absl::OutOfRangeError("the files are too large");
+    RETURN_IF_ERROR(MakeFolder((to / file).parent_path()));
+    // The permissions come along, and a program must not leave a set-user-id file on the host.
+    std::error_code error;
+    fs::permissions(from / file, fs::perms::owner_read | fs::perms::owner_write, error);
+    if (!error) fs::copy_file(from / file, to / file, fs::copy_options::overwrite_existing, error);
+    RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), (to / file).native()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ShareTree(const Path& folder) {
+  const auto share = [](const Path& path) {
+    return absl::ErrnoToStatus(chmod(path.c_str(), 0755) == 0 ? 0 : errno, path.native());
+  };
+  ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(folder));
+  for (const Path& file : files) {
+    for (Path part = file; !part.empty(); part = part.parent_path()) {
+      RETURN_IF_ERROR(share(folder / part));
+    }
+  }
+  return share(folder);
+}
+
+}  // namespace assay

@@ -1,0 +1,105 @@
+// The process behind one Box. It is small and has one thread, so it forks quickly and safely.
+//
+//   server ─ socket ─ helper        network and host name namespaces, the root, the cgroups
+//                     └ init        one for each run: process, mount and IPC namespaces
+//                       └ program   no privileges, the filter, the limits
+//
+// The next init is made as soon as the last has ended, so a request finds its namespaces ready.
+// When the socket closes, however the server ended, the init kills the run and the helper removes
+// the cgroups.
+//
+// Usage: assay-sandbox root|user [CGROUP_FOLDER...] -- [VISIBLE_PATH...]
+// with the socket as descriptor 0 and the compiled system call filter as descriptor 1.
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/sandbox/helper/cgroup_meter.h"
+#include "server/sandbox/helper/init.h"
+#include "server/sandbox/helper/root.h"
+#include "server/sandbox/helper/sampling_meter.h"
+#include "server/sandbox/helper/system.h"
+
+namespace assay::box {
+namespace {
+
+constexpr int kSocket = kMaxDescriptors;
+
+std::vector<sock_filter> ReadFilter() {
+  std::vector<sock_filter> filter(BPF_MAXINSNS);
+  const int size = Must(pread(STDOUT_FILENO, filter.data(), BPF_MAXINSNS * sizeof(sock_filter), 0),
+                        "read the system call filter");
+  filter.resize(size / sizeof(sock_filter));
+  return filter;
+}
+
+// Fills the places that a program's descriptors will take, so that nothing else lands there.
+void ReserveDescriptors() {
+  const Fd null(Must(fcntl(Open("/dev/null", O_RDWR).get(), F_DUPFD_CLOEXEC, kSocket), "copy"));
+  for (int fd = 0; fd < kSocket; ++fd) Must(dup2(null.get(), fd), "reserve a descriptor");
+}
+
+// Returns whether there may be another run.
+bool RunInit(const Setup& setup) {
+  const pid_t init = Must(syscall(SYS_clone, CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWIPC | SIGCHLD,
+                                  nullptr, nullptr, nullptr, nullptr),
+                          "make a run's namespaces");
+  if (init == 0) {
+    try {
+      Must(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the run to the helper");
+      _exit(ServeOneRun(setup) ? 0 : 1);
+    } catch (const std::exception& failure) {
+      ReportFailure(kSocket, failure.what());
+      _exit(1);
+    }
+  }
+  int status = 0;
+  Must(waitpid(init, &status, 0), "wait for a run");
+  return status == 0;
+}
+
+void Serve(const std::vector<std::string>& arguments) {
+  const auto divider = std::ranges::find(arguments, "--");
+  if (divider == arguments.begin() || divider == arguments.end()) throw Failure("bad arguments");
+  const std::span cgroups(arguments.begin() + 1, divider);
+  std::vector<sock_filter> filter = ReadFilter();
+  ReserveDescriptors();
+  umask(022);
+  // A server that is shielded from the out-of-memory killer must not pass that on.
+  if (NumberAfter("", Read("/proc/self/oom_score_adj")) < 0) Write("/proc/self/oom_score_adj", "0");
+
+  const Identity identity(arguments[0] == "root");
+  Must(unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWUTS), "make namespaces");
+  Must(sethostname("assay", 5), "set the host name");
+  BuildRoot({divider + 1, arguments.end()});
+  std::unique_ptr<Meter> meter = std::make_unique<SamplingMeter>();
+  if (!cgroups.empty()) meter = std::make_unique<CgroupMeter>(cgroups);
+
+  while (RunInit({.socket = kSocket, .identity = identity, .meter = *meter, .filter = filter})) {
+  }
+}
+
+}  // namespace
+}  // namespace assay::box
+
+int main(int argc, char** argv) {
+  if (dup2(STDIN_FILENO, assay::box::kSocket) < 0) return 1;
+  try {
+    assay::box::Serve({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& failure) {
+    assay::box::ReportFailure(assay::box::kSocket, failure.what());
+    return 1;
+  }
+}

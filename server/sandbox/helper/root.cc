@@ -1,0 +1,96 @@
+#include "server/sandbox/helper/root.h"
+
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "server/sandbox/helper/system.h"
+
+namespace assay::box {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string InRoot(const std::string& path) { return "/root" + path; }
+
+void Mount(const char* type, const std::string& target, uint64_t flags, const char* options) {
+  Must(mount(type, target.c_str(), type, flags | MS_NOSUID | MS_NODEV, options), "mount", target);
+}
+
+// Unlike a remount, this reaches the mounts below, and keeps flags that a user namespace locks.
+void MakeReadOnly(const std::string& path) {
+  // struct mount_attr, whose header clashes with <sys/mount.h> before glibc 2.36.
+  const struct {
+    uint64_t set, clear, propagation, user_namespace;
+  } attributes = {.set = MS_RDONLY | MS_NOSUID};
+  constexpr unsigned kRecursive = 0x8000;
+  Must(syscall(SYS_mount_setattr, AT_FDCWD, path.c_str(), kRecursive, &attributes,
+               sizeof attributes),
+       "make read-only", path);
+}
+
+void Bind(const std::string& source, const std::string& target) {
+  Must(mount(source.c_str(), target.c_str(), nullptr, MS_BIND | MS_REC, nullptr), "mount", source);
+}
+
+void Show(const std::string& path) {
+  const fs::path source = OnHost(path);
+  const fs::path target = InRoot(path);
+  fs::create_directories(target.parent_path());
+  if (fs::is_symlink(source)) return fs::copy_symlink(source, target);
+  if (fs::is_directory(source)) {
+    fs::create_directory(target);
+  } else {
+    Open(target, O_WRONLY | O_CREAT);
+  }
+  Bind(source, target);
+}
+
+}  // namespace
+
+void BuildRoot(std::span<const std::string> visible) {
+  Must(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "make mounts private");
+  // Any folder will do for the new root, as the pivot uncovers it again.
+  Mount("tmpfs", "/dev", 0, "mode=755");
+  for (const char* folder : {"/dev/host", "/dev/root"}) fs::create_directory(folder);
+  Must(syscall(SYS_pivot_root, "/dev", "/dev/host"), "change the root");
+  Must(chdir("/"), "enter the root");
+
+  Mount("tmpfs", InRoot(""), 0, "mode=755");
+  for (const char* folder : {"/proc", "/program", "/shared", "/tmp"}) {
+    fs::create_directory(InRoot(folder));
+  }
+  for (const std::string& path : visible) Show(path);
+  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}) Show(device);
+  fs::create_symlink("/proc/self/fd", InRoot("/dev/fd"));
+  fs::create_symlink("fd/0", InRoot("/dev/stdin"));
+  fs::create_symlink("fd/1", InRoot("/dev/stdout"));
+  fs::create_symlink("fd/2", InRoot("/dev/stderr"));
+  fs::create_symlink("/tmp", InRoot("/dev/shm"));
+  MakeReadOnly(InRoot(""));
+}
+
+void MountProcAndScratch() {
+  Mount("proc", InRoot("/proc"), MS_NOEXEC | MS_RDONLY, "hidepid=invisible,subset=pid");
+  Mount("tmpfs", InRoot("/tmp"), 0, "mode=777,size=4k,nr_inodes=4096");
+}
+
+void MountFolder(const std::string& source, const std::string& target) {
+  if (source.empty()) return Mount("tmpfs", InRoot(target), MS_RDONLY, "mode=755");
+  Bind(OnHost(source), InRoot(target));
+  MakeReadOnly(InRoot(target));
+}
+
+void EnterRoot(int64_t scratch_bytes) {
+  Mount("tmpfs", InRoot("/tmp"), MS_REMOUNT, ("size=" + std::to_string(scratch_bytes)).c_str());
+  Must(chdir(InRoot("").c_str()), "enter the root");
+  Must(syscall(SYS_pivot_root, ".", "."), "change the root");
+  Must(umount2(".", MNT_DETACH), "drop the host's root");
+  Must(chdir("/tmp"), "enter /tmp");
+}
+
+}  // namespace assay::box

@@ -1,0 +1,28 @@
+// The file system that a program sees. Each step changes only the caller's mount namespace.
+
+#ifndef SERVER_SANDBOX_HELPER_ROOT_H_
+#define SERVER_SANDBOX_HELPER_ROOT_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace assay::box {
+
+// Once: lays out a read-only root with the host's `visible` paths, and sets the host's own aside.
+void BuildRoot(std::span<const std::string> visible);
+
+// The rest are for each run, in this order, in a new mount and process namespace.
+
+void MountProcAndScratch();
+// Shows a folder of the host at `target`, read-only. An empty `source` shows an empty folder.
+void MountFolder(const std::string& source, const std::string& target);
+// Drops the host's root for good, and makes /tmp the working folder.
+void EnterRoot(int64_t scratch_bytes);
+
+// Where the host's files are between BuildRoot and EnterRoot.
+inline std::string OnHost(const std::string& path) { return "/host" + path; }
+
+}  // namespace assay::box
+
+#endif  // SERVER_SANDBOX_HELPER_ROOT_H_

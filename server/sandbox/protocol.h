@@ -1,0 +1,50 @@
+// What the server and the helper say to each other over a SOCK_SEQPACKET socket. Both come from one
+// build, so plain structs are enough.
+//
+//   server: Request, with strings after it and the program's descriptors attached
+//   server: any shorter message, to kill the program early (optional)
+//   helper: Report, with /tmp attached if that was asked for
+
+#ifndef SERVER_SANDBOX_PROTOCOL_H_
+#define SERVER_SANDBOX_PROTOCOL_H_
+
+#include <cstddef>
+#include <cstdint>
+
+namespace assay::box {
+
+inline constexpr size_t kMaxMessageBytes = size_t{128} << 10;
+inline constexpr size_t kMaxDescriptors = 8;
+// How often memory is looked at where no cgroup limits it.
+inline constexpr int kSampleMilliseconds = 5;
+
+// Followed by NUL-terminated strings: the arguments, the environment, and for each mount its source
+// and its target. An empty source covers the target with an empty folder.
+struct Request {
+  int64_t cpu_ns;
+  int64_t wall_ns;
+  int64_t memory_bytes;
+  int64_t scratch_bytes;
+  int32_t processes;
+  uint32_t argument_count;
+  uint32_t variable_count;
+  uint32_t return_scratch;
+};
+
+enum class Limit : int32_t { kNone, kCpu, kWall, kMemory, kScratch, kOutput };
+
+struct Report {
+  // Why the sandbox failed. If it is not empty, nothing else is set.
+  char error[400];
+  int64_t cpu_ns;
+  int64_t wall_ns;
+  // How much of the wall time the program was ready to run and got no core. Not for brief runs.
+  int64_t waited_ns;
+  int64_t peak_bytes;
+  int32_t wait_status;
+  Limit exceeded;
+};
+
+}  // namespace assay::box
+
+#endif  // SERVER_SANDBOX_PROTOCOL_H_

@@ -1,0 +1,62 @@
+#include "server/sandbox/running.h"
+
+#include <poll.h>
+
+#include <cerrno>
+#include <vector>
+
+namespace assay {
+namespace {
+
+constexpr int64_t kExtraErrorBytes = 64 * kMiB;
+
+}  // namespace
+
+absl::StatusOr<Running> Running::Start(Box& box, const RunSpec& spec, int input,
+                                       std::optional<int> output) {
+  ASSIGN_OR_RETURN(Capture out, Capture::Open(spec.limits.output_bytes));
+  ASSIGN_OR_RETURN(Capture errors,
+                   Capture::Open(RunResult::kKeptErrorBytes, RunResult::kKeptErrorBytes));
+  RETURN_IF_ERROR(box.Start(
+      spec,
+      {.input = input, .output = output.value_or(out.write_end()), .errors = errors.write_end()}));
+  return Running(box, spec, std::move(out), std::move(errors));
+}
+
+absl::Status Running::Advance(std::span<Running* const> runs, absl::Duration patience) {
+  constexpr size_t kEventsEach = 3;
+  std::vector<pollfd> events;
+  for (const Running* run : runs) {
+    for (const int fd : {run->box_->ended(), run->output_.read_end(), run->errors_.read_end()}) {
+      events.push_back({.fd = run->result_ ? -1 : fd, .events = POLLIN});
+    }
+  }
+  const timespec timeout = absl::ToTimespec(patience);
+  if (ppoll(events.data(), events.size(), &timeout, nullptr) < 0 && errno != EINTR) {
+    return absl::ErrnoToStatus(errno, "cannot wait for a program");
+  }
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (!runs[i]->result_) RETURN_IF_ERROR(runs[i]->Update(events[i * kEventsEach].revents != 0));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Running::Update(bool ended) {
+  RETURN_IF_ERROR(output_.Drain());
+  RETURN_IF_ERROR(errors_.Drain());
+  const int64_t limit = spec_->limits.output_bytes;
+  if (!flooded_ &&
+      (output_.total_bytes() > limit || errors_.total_bytes() > limit + kExtraErrorBytes)) {
+    flooded_ = true;
+    box_->Kill();
+  }
+  if (!ended) return absl::OkStatus();
+  ASSIGN_OR_RETURN(RunResult result, box_->Finish(*spec_));
+  if (flooded_) result.exceeded = Limit::kOutput;
+  result.output = output_.Take();
+  result.errors = errors_.Take();
+  result_ = std::move(result);
+  return absl::OkStatus();
+}
+
+}  // namespace assay

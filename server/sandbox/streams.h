@@ -1,0 +1,53 @@
+// What a program reads and writes. None of it is billed to the program's memory.
+
+#ifndef SERVER_SANDBOX_STREAMS_H_
+#define SERVER_SANDBOX_STREAMS_H_
+
+#include <cstdint>
+#include <string>
+
+#include "server/os/file.h"
+#include "server/text/content.h"
+
+namespace assay {
+
+// A copy in memory that nobody can change. Unlike a pipe, it can be mapped, sought and reopened.
+absl::StatusOr<Fd> SealedCopy(const Content& content);
+
+// A pipe that a program can reopen as /dev/stdin or /dev/stdout, whoever it runs as.
+absl::StatusOr<Pipe> MakeProgramPipe();
+
+// Collects what a program writes to a pipe.
+class Capture {
+ public:
+  // Keeps the first `head` bytes and the last `tail`.
+  static absl::StatusOr<Capture> Open(size_t head, size_t tail = 0);
+
+  // For the program. It stays open here too, so the read end never reports an end.
+  int write_end() const { return pipe_.write_end.get(); }
+  int read_end() const { return pipe_.read_end.get(); }
+
+  // Takes what is in the pipe, without waiting.
+  absl::Status Drain();
+
+  int64_t total_bytes() const { return total_bytes_; }
+  std::string Take();
+
+ private:
+  Capture(Pipe pipe, size_t head, size_t tail)
+      : pipe_(std::move(pipe)), head_size_(head), tail_size_(tail) {}
+
+  Pipe pipe_;
+  size_t head_size_;
+  size_t tail_size_;
+  std::string head_;
+  std::string tail_;
+  int64_t total_bytes_ = 0;
+};
+
+// How many bytes wait in a pipe.
+int UnreadBytes(int pipe);
+
+}  // namespace assay
+
+#endif  // SERVER_SANDBOX_STREAMS_H_
