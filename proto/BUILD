@@ -48,7 +48,7 @@ cc_messages(
     name = "problem_service",
     deps = [
         ":error",
-        ":problem",
+        ":submission",
     ],
 )
 

@@ -34,7 +34,10 @@ assay_library(
         "java_source.h",
         "repair.h",
     ],
-    deps = ["//server/text:decode"],
+    deps = [
+        "//server/text:decode",
+        "@env//:iconv",
+    ],
 )
 
 assay_library(
@@ -67,6 +70,7 @@ assay_library(
     name = "doctor",
     srcs = ["doctor.cc"],
     hdrs = ["doctor.h"],
+    visibility = ["//server/rpc:__pkg__"],
     deps = [
         ":languages",
         "//proto:judge_service",

@@ -3,9 +3,11 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "google/protobuf/io/tokenizer.h"
@@ -16,7 +18,8 @@ namespace {
 
 struct FirstError final : google::protobuf::io::ErrorCollector {
   void RecordError(int line, int column, std::string_view message) override {
-    if (text.empty()) text = absl::StrCat("line ", line + 1, ", column ", column + 1, ": ", message);
+    if (text.empty())
+      text = absl::StrCat("line ", line + 1, ", column ", column + 1, ": ", message);
   }
   std::string text;
 };
@@ -47,11 +50,12 @@ absl::StatusOr<Definition> Parse(const std::string& text) {
   parser.RecordErrorsTo(&error);
   if (!parser.ParseFromString(text, &data)) return absl::InvalidArgumentError(error.text);
   if (data.extensions().empty() || data.tool().empty() || data.version().empty() ||
-      data.run().empty() || data.self_test().empty()) {
+      data.run().empty() || (data.self_test().empty() && !data.jury_only())) {
     return absl::InvalidArgumentError("it needs extensions, tool, version, run and self_test");
   }
   for (const std::string& extension : data.extensions()) {
-    if (!extension.starts_with('.') || extension.find('/') != std::string::npos) {
+    if (!(extension.starts_with('.') || data.jury_only()) ||
+        extension.find('/') != std::string::npos) {
       return absl::InvalidArgumentError("an extension is a dot and a few letters, such as .cc");
     }
   }

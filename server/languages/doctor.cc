@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <string>
+#include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/os/host.h"
 #include "server/text/escape.h"
@@ -19,7 +21,8 @@ constexpr std::string_view kIsolationRemedy =
     "user.max_user_namespaces, kernel.apparmor_restrict_unprivileged_userns); a container needs "
     "--security-opt seccomp=unconfined, apparmor=unconfined and systempaths=unconfined";
 constexpr std::string_view kCgroupRemedy =
-    "give Assay a cgroup of its own: start it with `systemd-run --user --scope -p Delegate=yes`, or "
+    "give Assay a cgroup of its own: start it with `systemd-run --user --scope -p Delegate=yes`, "
+    "or "
     "set Delegate=yes in its unit; with cgroup v1, run it as root";
 
 void Add(v1::Host& host, std::string_view name, Guard::Level level, std::string_view detail,
@@ -70,6 +73,7 @@ absl::StatusOr<v1::Host> ExamineHost(Toolchains& toolchains, const StopToken& st
   }
   AddGuards((*sandbox)->blueprint(), host);
   for (const auto& [id, definition] : toolchains.definitions()) {
+    if (definition.data.jury_only()) continue;
     v1::Language& described = *host.add_languages();
     described.set_id(Printable(id));
     described.set_title(definition.data.title());

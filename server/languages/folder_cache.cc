@@ -80,7 +80,8 @@ absl::Status FolderCache::Publish(const Path& draft, const Path& path) {
   // After a power cut, a program that had lost its bytes would be a runtime error.
   ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(draft));
   for (const Path& file : files) RETURN_IF_ERROR(SyncPath(draft / file));
-  if (std::rename(draft.c_str(), path.c_str()) != 0) return absl::ErrnoToStatus(errno, path.native());
+  if (std::rename(draft.c_str(), path.c_str()) != 0)
+    return absl::ErrnoToStatus(errno, path.native());
   if ((added_bytes_ += SizeOf(path)) > max_bytes_ / 16) Trim();
   return absl::OkStatus();
 }

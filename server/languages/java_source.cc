@@ -16,9 +16,9 @@ bool InWord(char byte) {
 // The length of the comment or literal at the start of `text`, or 0.
 size_t SkippedLength(std::string_view text) {
   using Delimiters = std::pair<std::string_view, std::string_view>;
-  for (const auto& [open, close] : {Delimiters{"//", "\n"}, Delimiters{"/*", "*/"},
-                                    Delimiters{R"(""")", R"(""")"}, Delimiters{"\"", "\""},
-                                    Delimiters{"'", "'"}}) {
+  for (const auto& [open, close] :
+       {Delimiters{"//", "\n"}, Delimiters{"/*", "*/"}, Delimiters{R"(""")", R"(""")"},
+        Delimiters{"\"", "\""}, Delimiters{"'", "'"}}) {
     if (!text.starts_with(open)) continue;
     size_t at = open.size();
     while (at < text.size() && !text.substr(at).starts_with(close)) {

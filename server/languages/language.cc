@@ -5,7 +5,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
 #include "server/languages/java_source.h"
 #include "server/languages/repair.h"
 #include "server/os/tree.h"
@@ -67,7 +70,8 @@ absl::Status Language::SelfTest(const StopToken& stop) {
                        .limits = kCompileLimits};
   ASSIGN_OR_RETURN(const RunResult told, sandbox_.Run(ask, {}, stop));
   const std::string said = told.output + told.errors;
-  if (!told.succeeded()) return failed("asking its version " + DescribeEnding(told, ask.limits), said);
+  if (!told.succeeded())
+    return failed("asking its version " + DescribeEnding(told, ask.limits), said);
   version_ = Printable(FirstLine(said), 200);
   fingerprint_ = Sha256()
                      .AddField(definition_.data.SerializeAsString())
@@ -75,12 +79,16 @@ absl::Status Language::SelfTest(const StopToken& stop) {
                      .AddField(said)
                      .Finish();
 
+  passed_ = definition_.data.jury_only();
+  if (passed_) return absl::OkStatus();
+
   ASSIGN_OR_RETURN(const Build build, CompileSubmitted(definition_.data.self_test(), {}, stop));
   if (!build.executable) return failed(build.reason, build.compilation.output());
   const RunSpec spec =
       build.executable->Spec({.cpu_time = absl::Seconds(10), .wall_time = absl::Seconds(20)});
   ASSIGN_OR_RETURN(const RunResult run, sandbox_.Run(spec, Content::Borrow("20 22\n"), stop));
-  if (!run.succeeded()) return failed("the program " + DescribeEnding(run, spec.limits), run.errors);
+  if (!run.succeeded())
+    return failed("the program " + DescribeEnding(run, spec.limits), run.errors);
   if (absl::StripAsciiWhitespace(run.output) != "42") return failed("20 + 22 gave", run.output);
   passed_ = true;
   return absl::OkStatus();
@@ -162,8 +170,8 @@ absl::StatusOr<FolderCache::Handle> Language::Precompile(const Sources& sources,
                           .limits = kCompileLimits};
     ASSIGN_OR_RETURN(const RunResult run, RunTool(spec, folder, stop));
     if (run.succeeded()) return absl::OkStatus();
-    return absl::InternalError(absl::StrCat("cannot precompile ", shared.trigger(), ": ",
-                                            Summary(run, spec.limits)));
+    return absl::InternalError(
+        absl::StrCat("cannot precompile ", shared.trigger(), ": ", Summary(run, spec.limits)));
   };
   return cache_.Get(fingerprint_, fill, stop);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
@@ -12,8 +13,8 @@
 
 namespace assay {
 
-inline constexpr RunLimits kCompileLimits = {.cpu_time = absl::Seconds(30),
-                                             .wall_time = absl::Seconds(60),
+inline constexpr RunLimits kCompileLimits = {.cpu_time = absl::Seconds(60),
+                                             .wall_time = absl::Seconds(120),
                                              .memory_bytes = 2048 * kMiB,
                                              .scratch_bytes = 256 * kMiB};
 

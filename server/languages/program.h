@@ -28,7 +28,9 @@ class Executable {
  public:
   // `definition` must outlive it.
   Executable(const Definition& definition, Placeholders placeholders, FolderCache::Handle files)
-      : definition_(&definition), placeholders_(std::move(placeholders)), files_(std::move(files)) {}
+      : definition_(&definition),
+        placeholders_(std::move(placeholders)),
+        files_(std::move(files)) {}
 
   RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
 

@@ -1,13 +1,16 @@
 #include "server/languages/toolchains.h"
 
 #include <algorithm>
-#include <ranges>
+#include <iterator>
 #include <system_error>
 #include <utility>
 
 #include "absl/memory/memory.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "server/sandbox/blueprint.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -20,26 +23,33 @@ absl::StatusOr<std::unique_ptr<Toolchains>> Toolchains::Open(Options options) {
 }
 
 absl::StatusOr<std::string> Toolchains::Choose(std::string_view id, const Path& file) const {
-  if (definitions_.contains(std::string(id))) return std::string(id);
+  std::vector<std::string> offered;
+  for (const auto& [name, definition] : definitions_) {
+    if (!definition.data.jury_only()) offered.push_back(name);
+  }
+  if (std::ranges::count(offered, id) > 0) return std::string(id);
   // ".C" is C++, but ".CPP" is too.
   for (const std::string& extension :
        {file.extension().native(), absl::AsciiStrToLower(file.extension().native())}) {
     std::map<std::pair<bool, int>, std::string> candidates;
-    for (const auto& [name, definition] : definitions_) {
+    for (const std::string& name : offered) {
+      const Definition& definition = definitions_.at(name);
       if (std::ranges::count(definition.data.extensions(), extension) == 0) continue;
       candidates.emplace(std::pair(definition.tool.ok(), definition.data.priority()), name);
     }
     if (id.empty() && !candidates.empty()) return candidates.rbegin()->second;
   }
-  const auto ids = std::views::keys(definitions_);
   return absl::InvalidArgumentError(
       absl::StrCat(id.empty() ? "cannot tell the language of " + Quote(file.filename().native())
                               : "unknown language " + Quote(id),
-                   "; the languages are ", absl::StrJoin(ids.begin(), ids.end(), ", ")));
+                   "; the languages are ", absl::StrJoin(offered, ", ")));
 }
 
 absl::StatusOr<Language*> Toolchains::Find(std::string_view id, const StopToken& stop) {
-  ASSIGN_OR_RETURN(const std::string known, Choose(id, ""));
+  const std::string known(id);
+  if (!definitions_.contains(known)) {
+    return absl::FailedPreconditionError("there is no language " + Quote(id));
+  }
   RETURN_IF_ERROR(Start());
   absl::Status status = definitions_.at(known).tool.status();
   if (status.ok()) status = installed_.at(known).SelfTest(stop);
@@ -54,7 +64,8 @@ absl::StatusOr<Sandbox*> Toolchains::sandbox() {
 }
 
 absl::StatusOr<FolderCache*> Toolchains::cache() {
-  RETURN_IF_ERROR(Start());
+  const absl::MutexLock lock(mutex_);
+  RETURN_IF_ERROR(OpenCache());
   return cache_.get();
 }
 
@@ -67,15 +78,22 @@ void Toolchains::Hide(const Path& folder) {
   }
 }
 
+absl::Status Toolchains::OpenCache() {
+  if (cache_ != nullptr) return absl::OkStatus();
+  RETURN_IF_ERROR(MakeFolder(options_.cache_folder));
+  std::error_code error;
+  const Path folder = std::filesystem::canonical(options_.cache_folder, error);
+  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), options_.cache_folder.native()));
+  cache_ = std::make_unique<FolderCache>(folder, options_.cache_bytes);
+  return absl::OkStatus();
+}
+
 absl::Status Toolchains::Start() {
   const absl::MutexLock lock(mutex_);
   if (sandbox_ != nullptr) return absl::OkStatus();
   if (options_.slots == 0) return absl::FailedPreconditionError("this server has no slots");
 
-  RETURN_IF_ERROR(MakeFolder(options_.cache_folder));
-  std::error_code error;
-  const Path cache_folder = std::filesystem::canonical(options_.cache_folder, error);
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), options_.cache_folder.native()));
+  RETURN_IF_ERROR(OpenCache());
 
   Blueprint::Options blueprint = {.helper = options_.prefix / "libexec/assay/assay-sandbox",
                                   .use_cgroups = options_.use_cgroups};
@@ -90,7 +108,6 @@ absl::Status Toolchains::Start() {
   }
   sandbox_ = *std::move(sandbox);
   for (const Path& folder : to_hide_) sandbox_->blueprint().Hide(folder);
-  cache_ = std::make_unique<FolderCache>(cache_folder, options_.cache_bytes);
   for (const auto& [id, definition] : definitions_) {
     if (!definition.tool.ok()) continue;
     installed_.try_emplace(id, id, definition, *sandbox_, *cache_, options_.compile_limits);

@@ -1,14 +1,24 @@
 #ifndef SERVER_LANGUAGES_TOOLCHAINS_H_
 #define SERVER_LANGUAGES_TOOLCHAINS_H_
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "server/languages/definition.h"
+#include "server/languages/folder_cache.h"
 #include "server/languages/language.h"
+#include "server/os/file.h"
+#include "server/os/stop_token.h"
+#include "server/sandbox/run.h"
+#include "server/sandbox/sandbox.h"
 
 namespace assay {
 
@@ -44,6 +54,7 @@ class Toolchains {
 
   // FAILED_PRECONDITION, with the reason, on a host that cannot isolate programs.
   absl::StatusOr<Sandbox*> sandbox();
+  // It works without the sandbox too.
   absl::StatusOr<FolderCache*> cache();
 
   // Keeps a folder of answers or records from programs, even if it lies under /usr.
@@ -53,6 +64,7 @@ class Toolchains {
   Toolchains(Options options, std::map<std::string, Definition> definitions)
       : options_(std::move(options)), definitions_(std::move(definitions)) {}
 
+  absl::Status OpenCache();  // Needs `mutex_`.
   absl::Status Start();
 
   const Options options_;
@@ -60,7 +72,7 @@ class Toolchains {
 
   absl::Mutex mutex_;
   std::vector<Path> to_hide_;
-  // These three never change once Start has succeeded.
+  // These three never change once they are made.
   std::unique_ptr<Sandbox> sandbox_;
   std::unique_ptr<FolderCache> cache_;
   std::map<std::string, Language, std::less<>> installed_;

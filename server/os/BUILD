@@ -79,6 +79,12 @@ assay_library(
     deps = ["@env//:absl"],
 )
 
+assay_library(
+    name = "parallel",
+    hdrs = ["parallel.h"],
+    deps = ["@env//:absl"],
+)
+
 assay_test(
     name = "pool_test",
     deps = [":pool"],

@@ -9,7 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
+
+#include "absl/strings/str_cat.h"
 
 namespace assay {
 
@@ -59,6 +62,14 @@ absl::Status Sync(const Fd& fd) {
 absl::Status SyncPath(const Path& path) {
   ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
   return Sync(fd);
+}
+
+absl::Status MoveDurably(const Path& from, const Path& to) {
+  RETURN_IF_ERROR(SyncPath(from));
+  if (std::rename(from.c_str(), to.c_str()) != 0) return absl::ErrnoToStatus(errno, to.native());
+  // The folder itself may be new too.
+  RETURN_IF_ERROR(SyncPath(to.parent_path()));
+  return SyncPath(to.parent_path() / "..");
 }
 
 absl::Status MakeFolder(const Path& path) {

@@ -34,6 +34,8 @@ absl::Status WriteFile(const Path& path, std::string_view bytes);
 // Waits until a file's or a folder's content is on disk.
 absl::Status Sync(const Fd& fd);
 absl::Status SyncPath(const Path& path);
+// Renames a file so that, even after a power cut, `to` is either what it was or all of `from`.
+absl::Status MoveDurably(const Path& from, const Path& to);
 
 // Makes missing parents too.
 absl::Status MakeFolder(const Path& path);

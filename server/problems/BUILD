@@ -4,6 +4,7 @@ package(default_visibility = [
     "//server/grading:__pkg__",
     "//server/problems:__subpackages__",
     "//server/service:__pkg__",
+    "//server/stress:__pkg__",
 ])
 
 assay_library(
@@ -32,12 +33,46 @@ assay_library(
 )
 
 assay_library(
+    name = "jury",
+    hdrs = [
+        "group.h",
+        "jury.h",
+        "solution.h",
+    ],
+    deps = [
+        ":problem",
+        "//server/languages",
+    ],
+)
+
+assay_library(
+    name = "limits",
+    srcs = ["limits.cc"],
+    hdrs = ["limits.h"],
+    deps = [
+        "//proto:problem",
+        "//server/os:file",
+        "//server/text:escape",
+        "//server/wire:time",
+    ],
+)
+
+assay_library(
     name = "catalog",
-    srcs = ["catalog.cc"],
-    hdrs = ["catalog.h"],
+    srcs = [
+        "added_tests.cc",
+        "added_tests.h",
+        "catalog.cc",
+        "scan.cc",
+    ],
+    hdrs = [
+        "catalog.h",
+        "scan.h",
+    ],
     deps = [
         ":id",
         "//server/os:periodic",
+        "//server/problems/package",
         "//server/problems/plugin",
         "//server/text:suggest",
     ],

@@ -1,10 +1,16 @@
 #include "server/problems/catalog.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "server/os/temp_folder.h"
+#include "server/problems/added_tests.h"
 #include "server/problems/id.h"
 #include "server/problems/plugin/plugin.h"
 #include "server/text/escape.h"
@@ -22,97 +28,132 @@ absl::Status CheckUnique(std::string_view id, const std::vector<Path>& paths) {
 
 }  // namespace
 
-Catalog::Catalog(Options options)
-    : options_(std::move(options)), janitor_(options_.idle_time / 4, [this] { ReleaseIdle(); }) {}
+Catalog::Catalog(Options options, Toolchains& toolchains)
+    : options_(std::move(options)),
+      toolchains_(toolchains),
+      janitor_(options_.idle_time / 4, [this] { ReleaseIdle(); }) {}
 
-absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options) {
-  auto catalog = absl::WrapUnique(new Catalog(std::move(options)));
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options, Toolchains& toolchains) {
+  std::ranges::copy(options.folders, std::back_inserter(options.packages.link_roots));
+  for (const Path& folder : options.packages.link_roots) toolchains.Hide(folder);
+  auto catalog = absl::WrapUnique(new Catalog(std::move(options), toolchains));
+  RETURN_IF_ERROR(MakeFolder(catalog->UploadFolder()));
   const absl::MutexLock lock(catalog->mutex_);
-  RETURN_IF_ERROR(catalog->RescanIfChanged());
+  RETURN_IF_ERROR(catalog->Rescan());
   for (const auto& [id, entry] : catalog->entries_) RETURN_IF_ERROR(CheckUnique(id, entry.paths));
   return catalog;
 }
 
 absl::StatusOr<std::string> Catalog::Add(const Path& path) {
-  if (FileStamp(path).empty()) return absl::NotFoundError(path.native() + " does not exist");
-  if (!IsPlugin(path)) {
-    return absl::InvalidArgumentError(path.native() + " is not a plugin: it is not an executable");
-  }
-  const std::string id = path.stem();
-  RETURN_IF_ERROR(CheckProblemId(id));
+  ASSIGN_OR_RETURN(const std::string id, IdOfProblemAt(path));
+  toolchains_.Hide(path);
   const absl::MutexLock lock(mutex_);
   entries_[id] = {.paths = {path}, .added_by_path = true};
   return id;
 }
 
+absl::Status Catalog::Upload(const std::string& id, Source& zip, int64_t max_bytes,
+                             const StopToken& stop) {
+  RETURN_IF_ERROR(CheckProblemId(id));
+  const Path target = UploadFolder() / (id + ".zip");
+  if (const auto entry = CopyEntry(id); entry.ok() && entry->paths[0] != target) {
+    return absl::AlreadyExistsError(
+        id + " comes from a folder on the server; change it there, or upload under another id");
+  }
+  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(options_.data_folder));
+  const Path received = draft.path() / "package.zip";
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(received, O_WRONLY | O_CREAT));
+  RETURN_IF_ERROR(CopyAll(zip, file.get(), max_bytes));
+  const absl::Status loads =
+      LoadPackage(id, received, options_.packages, toolchains_, stop).status();
+  if (absl::IsFailedPrecondition(loads)) return absl::InvalidArgumentError(loads.message());
+  RETURN_IF_ERROR(loads);
+  return MoveDurably(received, target);
+}
+
+absl::StatusOr<std::string> Catalog::AddTest(const std::string& id, std::string_view input) {
+  RETURN_IF_ERROR(CheckProblemId(id));
+  return SaveAddedTest(TestFolder(id), input);
+}
+
 std::vector<std::string> Catalog::Ids() {
   const absl::MutexLock lock(mutex_);
-  RescanIfChanged().IgnoreError();  // What was found before still stands.
+  RescanIfChanged();
   const auto ids = std::views::keys(entries_);
   return {ids.begin(), ids.end()};
 }
 
 absl::StatusOr<std::shared_ptr<Problem>> Catalog::Find(std::string_view id, const StopToken& stop) {
-  return Load(id, Retry::kYes, stop);
+  return Load(id, Purpose::kWork, stop);
 }
 
 absl::StatusOr<v1::Problem> Catalog::Describe(std::string_view id, const StopToken& stop) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, Load(id, Retry::kNo, stop));
+  ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, Load(id, Purpose::kListing, stop));
   return problem->description();
 }
 
-absl::Status Catalog::RescanIfChanged() {
-  std::string stamps;
-  for (const Path& folder : options_.folders) absl::StrAppend(&stamps, FileStamp(folder), ";");
-  if (stamps == folder_stamps_) return absl::OkStatus();
-
+absl::Status Catalog::Rescan() {
+  std::vector<Path> folders = options_.folders;
+  folders.push_back(UploadFolder());
+  ASSIGN_OR_RETURN(scan_, ScanFolders(folders));
   std::map<std::string, Entry, std::less<>> found;
-  for (const Path& folder : options_.folders) {
-    ASSIGN_OR_RETURN(const std::vector<Path> files,
-                     InContext("problem folder", ListFolder(folder)));
-    for (const Path& file : files) {
-      if (IsPlugin(file)) found[Printable(file.stem().native())].paths.push_back(file);
-    }
-  }
+  for (auto& [id, paths] : std::exchange(scan_.problems, {})) found[id].paths = std::move(paths);
   for (auto& [id, old] : entries_) {
     if (old.added_by_path || (found.contains(id) && found[id].paths == old.paths)) {
       found[id] = std::move(old);
     }
   }
   entries_ = std::move(found);
-  folder_stamps_ = stamps;
   return absl::OkStatus();
+}
+
+void Catalog::RescanIfChanged() {
+  if (!scan_.IsCurrent()) Rescan().IgnoreError();  // What was found before still stands.
 }
 
 absl::StatusOr<Catalog::Entry> Catalog::CopyEntry(std::string_view id) {
   if (id.empty()) return absl::InvalidArgumentError("no problem id was given");
   {
     const absl::MutexLock lock(mutex_);
-    RescanIfChanged().IgnoreError();
-    if (const auto entry = entries_.find(id); entry != entries_.end()) return entry->second;
+    // Looking at every folder is slow in a large catalog, so a known problem goes without.
+    auto entry = entries_.find(id);
+    if (entry == entries_.end() || entry->second.paths.size() > 1 ||
+        FileStamp(entry->second.paths[0]).empty()) {
+      RescanIfChanged();
+      entry = entries_.find(id);
+    }
+    if (entry != entries_.end()) {
+      entry->second.used = absl::Now();
+      return entry->second;
+    }
   }
   return absl::NotFoundError(absl::StrCat("unknown problem ", Quote(id), DidYouMean(id, Ids())));
 }
 
-Catalog::Loaded Catalog::Load(std::string_view id, Retry retry, const StopToken& stop) {
+Catalog::Loaded Catalog::Load(std::string_view id, Purpose purpose, const StopToken& stop) {
   ASSIGN_OR_RETURN(const Entry entry, CopyEntry(id));
   RETURN_IF_ERROR(CheckUnique(id, entry.paths));
-  const std::string stamp = FileStamp(entry.paths[0]);
-  if (!stamp.empty() && stamp == entry.stamp && (entry.loaded.ok() || retry == Retry::kNo)) {
+  const Path& path = entry.paths[0];
+  const std::string stamp = absl::StrCat(PackageStamp(path), ";", FileStamp(TestFolder(id)));
+  if (stamp == entry.stamp && (entry.loaded.ok() || purpose == Purpose::kListing)) {
     return entry.loaded;
   }
 
   // Loading can be slow, so it holds no lock. Two callers may both load, which is harmless.
   RETURN_IF_ERROR(CheckProblemId(id));
-  Loaded loaded = LoadPlugin(id, entry.paths[0], options_.plugin_limits, stop);
+  const bool is_package = FormatOf(path).has_value();
+  Loaded loaded = is_package ? LoadPackage(id, path, options_.packages, toolchains_, stop)
+                             : LoadPlugin(id, path, options_.plugin_limits, stop);
+  if (loaded.ok()) loaded = WithAddedTests(*loaded, TestFolder(id));
   RETURN_IF_ERROR(stop.Check());
+  if (is_package && purpose == Purpose::kListing) return loaded;
 
   const absl::MutexLock lock(mutex_);
-  if (const auto current = entries_.find(id); current != entries_.end()) {
-    if (current->second.stamp == stamp && current->second.loaded.ok())
-      return current->second.loaded;
-    current->second.stamp = stamp;
-    current->second.loaded = loaded;
+  if (const auto found = entries_.find(id); found != entries_.end()) {
+    Entry& current = found->second;
+    if (current.stamp == stamp && current.loaded.ok()) return current.loaded;
+    current.stamp = stamp;
+    current.loaded = loaded;
   }
   return loaded;
 }
@@ -121,8 +162,13 @@ void Catalog::ReleaseIdle() {
   std::vector<std::shared_ptr<Problem>> loaded;
   {
     const absl::MutexLock lock(mutex_);
-    for (const auto& [id, entry] : entries_) {
-      if (entry.loaded.ok()) loaded.push_back(*entry.loaded);
+    for (auto& [id, entry] : entries_) {
+      if (entry.stamp.empty() || !entry.loaded.ok()) continue;
+      loaded.push_back(*entry.loaded);
+      if (loaded.back()->jury() != nullptr && absl::Now() - entry.used > options_.idle_time) {
+        entry.stamp.clear();
+        entry.loaded = nullptr;
+      }
     }
   }
   for (const std::shared_ptr<Problem>& problem : loaded) problem->ReleaseIdle(options_.idle_time);

@@ -1,7 +1,7 @@
 #ifndef SERVER_PROBLEMS_CATALOG_H_
 #define SERVER_PROBLEMS_CATALOG_H_
 
-#include <functional>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,61 +9,78 @@
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "server/os/periodic.h"
+#include "server/problems/package/load.h"
 #include "server/problems/plugin/limits.h"
-#include "server/problems/problem.h"
+#include "server/problems/scan.h"
 
 namespace assay {
 
-// The problems found in some folders. Each is loaded on first use, and again when its file has
+// The problems found in some folders. Each is loaded on first use, and again when its files have
 // changed; whoever holds the old revision keeps it. Thread-safe.
 class Catalog {
  public:
   struct Options {
     std::vector<Path> folders;
+    // Where uploaded packages and added tests are kept.
+    Path data_folder;
     PluginLimits plugin_limits;
+    PackageOptions packages;
     absl::Duration idle_time = absl::Minutes(1);
   };
 
   // Fails if a folder cannot be read or two problems have one id.
-  static absl::StatusOr<std::unique_ptr<Catalog>> Open(Options options);
+  static absl::StatusOr<std::unique_ptr<Catalog>> Open(Options options, Toolchains& toolchains);
 
   // Adds the problem at `path`, in place of any other with its id. Returns that id.
   absl::StatusOr<std::string> Add(const Path& path);
+  // Keeps a zipped package under `id`, if it loads.
+  absl::Status Upload(const std::string& id, Source& zip, int64_t max_bytes, const StopToken& stop);
+  // Keeps a valid input as a test of the problem. Returns the test's name.
+  absl::StatusOr<std::string> AddTest(const std::string& id, std::string_view input);
 
   // In order.
   std::vector<std::string> Ids();
 
   absl::StatusOr<std::shared_ptr<Problem>> Find(std::string_view id, const StopToken& stop);
 
-  // Like Find, but does not try again what failed to load, so that a plugin that hangs does not
-  // hold up every listing.
+  // For listings, which are not to be held up by a plugin that hangs, nor to fill the memory: it
+  // does not try again what failed to load, and keeps no package.
   absl::StatusOr<v1::Problem> Describe(std::string_view id, const StopToken& stop);
 
  private:
   using Loaded = absl::StatusOr<std::shared_ptr<Problem>>;
-  enum class Retry : bool { kNo, kYes };
+  enum class Purpose : bool { kListing, kWork };
 
   struct Entry {
     // More than one is a conflict.
     std::vector<Path> paths;
     bool added_by_path = false;
-    // The FileStamp that `loaded` belongs to.
+    // What the files were like when `loaded` was. Empty if it is not.
     std::string stamp;
-    Loaded loaded = absl::UnknownError("not loaded");
+    Loaded loaded = nullptr;
+    absl::Time used;
   };
 
-  explicit Catalog(Options options);
+  Catalog(Options options, Toolchains& toolchains);
 
-  absl::Status RescanIfChanged();  // Needs `mutex_`.
+  Path UploadFolder() const { return options_.data_folder / "problems"; }
+  Path TestFolder(std::string_view id) const { return options_.data_folder / "tests" / id; }
+
+  absl::Status Rescan();  // These two need `mutex_`.
+  void RescanIfChanged();
   absl::StatusOr<Entry> CopyEntry(std::string_view id);
-  Loaded Load(std::string_view id, Retry retry, const StopToken& stop);
+  Loaded Load(std::string_view id, Purpose purpose, const StopToken& stop);
   void ReleaseIdle();
 
   const Options options_;
+  Toolchains& toolchains_;
+
   absl::Mutex mutex_;
-  std::string folder_stamps_;
+  Scan scan_;
   std::map<std::string, Entry, std::less<>> entries_;
+
   Periodic janitor_;
 };
 

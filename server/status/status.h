@@ -6,21 +6,26 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/status/status.h"    // IWYU pragma: export
+#include "absl/status/status.h"
+#include "absl/status/status.h"  // IWYU pragma: export
+#include "absl/status/statusor.h"
 #include "absl/status/statusor.h"  // IWYU pragma: export
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_cat.h"  // IWYU pragma: export
 
-#define RETURN_IF_ERROR(expression)                                        \
-  do {                                                                     \
-    if (absl::Status returned = (expression); !returned.ok()) [[unlikely]] \
-      return returned;                                                     \
-  } while (false)
+#define RETURN_IF_ERROR(expression) \
+  ASSAY_RETURN_IF_ERROR(ASSAY_JOIN(status_number_, __COUNTER__), expression)
 
 // ASSIGN_OR_RETURN(const int fd, Open(path));
 #define ASSIGN_OR_RETURN(target, expression) \
-  ASSAY_ASSIGN_OR_RETURN(ASSAY_JOIN(result_on_line_, __LINE__), target, expression)
+  ASSAY_ASSIGN_OR_RETURN(ASSAY_JOIN(result_number_, __COUNTER__), target, expression)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
+#define ASSAY_RETURN_IF_ERROR(status, expression)                      \
+  do {                                                                 \
+    if (absl::Status status = (expression); !status.ok()) [[unlikely]] \
+      return status;                                                   \
+  } while (false)
 #define ASSAY_ASSIGN_OR_RETURN(result, target, expression) \
   auto result = (expression);                              \
   if (!result.ok()) [[unlikely]]                           \

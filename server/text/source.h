@@ -2,9 +2,11 @@
 #define SERVER_TEXT_SOURCE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "server/os/file.h"
 
@@ -48,9 +50,9 @@ class FileSource final : public Source {
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kChunkSize);
 };
 
-absl::Status CopyAll(Source& source, int fd);
+// These two refuse more than `limit` bytes as INVALID_ARGUMENT.
+absl::Status CopyAll(Source& source, int fd, int64_t limit = INT64_MAX);
 
-// Refuses more than `limit` bytes as INVALID_ARGUMENT.
 absl::StatusOr<std::string> ReadAll(Source& source, size_t limit);
 
 }  // namespace assay

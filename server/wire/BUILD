@@ -23,3 +23,9 @@ assay_library(
         "//server/text:escape",
     ],
 )
+
+assay_library(
+    name = "enum_words",
+    hdrs = ["enum_words.h"],
+    deps = ["@env//:absl"],
+)

@@ -98,6 +98,20 @@ void Solve(const Solver& solver, const v1::SolverRequest::Solve& request, Respon
   }
 }
 
+void Generate(const Solver& solver, const v1::SolverRequest::Generate& request,
+              Response::Generate& reply) {
+  constexpr size_t kMostDraws = 1'000'000;  // More would crowd the input out of the message.
+  const Random::Draws replay(request.replay().values().begin(), request.replay().values().end());
+  Random::Draws made;
+  Random random(request.seed(), request.size());
+  if (request.has_replay()) random.Replay(replay);
+  if (request.record()) random.RecordInto(made);
+  reply.set_input(solver.Generate(random));
+  if (request.record() && made.size() <= kMostDraws) {
+    reply.mutable_draws()->mutable_values()->Assign(made.begin(), made.end());
+  }
+}
+
 void Check(const Solver& solver, const v1::SolverRequest::Check& request, Response::Check& reply) {
   using Result = Response::Check::Result;
   ReplyBudget budget;
@@ -125,8 +139,7 @@ Response Respond(const Solver& solver, const v1::SolverRequest& request) {
   } else if (request.has_solve()) {
     Solve(solver, request.solve(), *response.mutable_solve());
   } else if (request.has_generate()) {
-    response.mutable_generate()->set_input(
-        solver.Generate(request.generate().seed(), request.generate().size()));
+    Generate(solver, request.generate(), *response.mutable_generate());
   } else if (request.has_check() && solver.has_check()) {
     Check(solver, request.check(), *response.mutable_check());
   } else {

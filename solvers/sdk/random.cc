@@ -1,5 +1,6 @@
 #include "solvers/sdk/random.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
@@ -12,7 +13,10 @@ int64_t Random::Long(int64_t min, int64_t max) {
     std::abort();
   }
   const auto base = static_cast<uint64_t>(min);
-  return static_cast<int64_t>(base + UpTo(static_cast<uint64_t>(max) - base));
+  const uint64_t limit = static_cast<uint64_t>(max) - base;
+  const uint64_t draw = replay_ ? Replayed(limit) : UpTo(limit);
+  if (log_ != nullptr) log_->push_back(draw);
+  return static_cast<int64_t>(base + draw);
 }
 
 int Random::Count(int min, int max) {
@@ -20,6 +24,13 @@ int Random::Count(int min, int max) {
   constexpr int64_t kFullScale = int64_t{kFullSize} * kFullSize * kFullSize;
   const int64_t reach = (int64_t{max} - min) * size_ * size_ * size_ / kFullScale;
   return Int(min, static_cast<int>(min + reach));
+}
+
+uint64_t Random::Replayed(uint64_t limit) {
+  if (replay_->empty()) return 0;
+  const uint64_t draw = std::min(replay_->front(), limit);
+  replay_ = replay_->subspan(1);
+  return draw;
 }
 
 uint64_t Random::NextBits() {

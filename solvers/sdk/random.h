@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <iterator>
+#include <optional>
+#include <span>
 #include <utility>
+#include <vector>
 
 namespace assay::sdk {
 
@@ -18,6 +21,13 @@ class Random {
 
   // `size` is from 1 to kFullSize.
   explicit Random(uint64_t seed, int size = kFullSize) : state_(seed), size_(size) {}
+
+  // For shrinking. Each draw is counted from the low end of its range.
+  using Draws = std::vector<uint64_t>;
+  // Takes `draws` in place of chance. One above its range counts as the highest, and missing ones
+  // as 0. They must outlive this object, and so must `log`.
+  void Replay(const Draws& draws) { replay_ = draws; }
+  void RecordInto(Draws& log) { log_ = &log; }
 
   // Uniform from `min` to `max`, both included.
   int Int(int min, int max) { return static_cast<int>(Long(min, max)); }
@@ -43,9 +53,12 @@ class Random {
  private:
   uint64_t NextBits();
   uint64_t UpTo(uint64_t limit);
+  uint64_t Replayed(uint64_t limit);
 
   uint64_t state_;
   int size_;
+  std::optional<std::span<const uint64_t>> replay_;
+  Draws* log_ = nullptr;
 };
 
 }  // namespace assay::sdk

@@ -15,8 +15,7 @@ Solver::Solution Solver::Solve(std::string_view input) const {
   return {.answer = out.Take(), .time = time};
 }
 
-std::string Solver::Generate(uint64_t seed, int size) const {
-  Random random(seed, size);
+std::string Solver::Generate(Random random) const {
   Writer out;
   generate_(random, out);
   return out.Take();

@@ -104,7 +104,10 @@ class Solver {
   bool has_check() const { return check_ != nullptr; }
 
   Solution Solve(std::string_view input) const;
-  std::string Generate(uint64_t seed, int size = Random::kFullSize) const;
+  std::string Generate(uint64_t seed, int size = Random::kFullSize) const {
+    return Generate(Random(seed, size));
+  }
+  std::string Generate(Random random) const;
   // Needs has_check().
   Ruling Check(std::string_view input, std::string_view answer, std::string_view output) const;
 

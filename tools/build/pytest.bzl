@@ -6,6 +6,6 @@ def end_to_end_test(name, data = [], **attrs):
         name = name,
         srcs = ["//tools/build:pytest.sh"],
         args = ["$(rootpath //:prefix)", "$(rootpath %s.py)" % name],
-        data = data + [name + ".py", "conftest.py", "harness.py", "//:prefix", "//testdata"],
+        data = data + [name + ".py", "conftest.py", "harness.py", "packages.py", "//:prefix", "//testdata"],
         **attrs
     )

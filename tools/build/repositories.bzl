@@ -31,6 +31,7 @@ def _environment_impl(ctx):
         fail("Run Bazel as tools/bazel, which sets up the build environment.")
     flags = {name: _link_flags(ctx, prefix, packages) for name, packages in _LIBRARIES.items()}
     flags["absl"] = [flag for flag in flags["grpc"] + flags["protobuf"] if "absl" in flag]
+    flags["iconv"] = ["-liconv"]
     flags["grpc_reflection"] = ["-Wl,--push-state,--no-as-needed,-lgrpc++_reflection,--pop-state"]
     ctx.file("BUILD", "\n".join([
         'load("@rules_cc//cc:defs.bzl", "cc_library")',

@@ -24,6 +24,7 @@ assay_library(
         "//server/os:process_tree",
         "//server/os:subprocess",
         "//server/problems:id",
+        "//server/problems:limits",
         "//server/problems:problem",
         "//server/text:sha256",
         "//server/wire:time",

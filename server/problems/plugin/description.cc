@@ -1,13 +1,15 @@
 #include "server/problems/plugin/description.h"
 
 #include <set>
+#include <string>
 
+#include "absl/strings/str_cat.h"
 #include "server/compare/parse_rules.h"
 #include "server/problems/id.h"
+#include "server/problems/limits.h"
 #include "server/problems/problem.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
-#include "server/wire/time.h"
 
 namespace assay {
 namespace {
@@ -37,11 +39,6 @@ absl::Status CheckTests(const v1::SolverResponse::Describe& reply, const v1::Pro
 
 absl::StatusOr<v1::Problem> DescribePlugin(std::string_view id, std::string_view file_hash,
                                            const v1::SolverResponse::Describe& reply) {
-  const absl::Duration time_limit = FromProto(reply.limits().cpu_time());
-  if (time_limit <= absl::ZeroDuration() || time_limit > absl::Minutes(10) ||
-      reply.limits().memory_bytes() < kMiB || reply.limits().memory_bytes() > 65'536 * kMiB) {
-    return absl::InternalError("its limits must be up to 10 minutes, and 1 MiB to 64 GiB");
-  }
   RETURN_IF_ERROR(ParseRules(reply.comparison()).status());
 
   v1::Problem problem;
@@ -54,6 +51,7 @@ absl::StatusOr<v1::Problem> DescribePlugin(std::string_view id, std::string_view
                            .Finish()
                            .substr(0, Problem::kRevisionLength));
   *problem.mutable_limits() = reply.limits();
+  problem.mutable_limits()->mutable_cpu_time();  // There are no solutions to derive it from.
   if (reply.has_checker()) {
     problem.mutable_checker();
   } else {
@@ -63,7 +61,12 @@ absl::StatusOr<v1::Problem> DescribePlugin(std::string_view id, std::string_view
   for (int i = 1; i <= reply.samples_size(); ++i) problem.add_tests(absl::StrCat("sample-", i));
   for (const auto& test : reply.tests()) problem.add_tests(test.name());
   problem.set_test_count(problem.tests_size());
+  problem.set_format("plugin");
+  *problem.mutable_allowances() = reply.allowances();
+  *problem.mutable_defines() = reply.defines();
+  AddHouseRules(problem);
   RETURN_IF_ERROR(CheckTests(reply, problem));
+  RETURN_IF_ERROR(CheckLimits(problem));
   return problem;
 }
 

@@ -3,12 +3,29 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <fstream>
+#include <optional>
+#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "assay/v1/problem.pb.h"
+#include "assay/v1/solver.pb.h"
+#include "server/os/file.h"
+#include "server/os/stop_token.h"
 #include "server/problems/plugin/description.h"
 #include "server/problems/plugin/host.h"
+#include "server/status/status.h"
+#include "server/text/content.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
@@ -44,12 +61,21 @@ class Plugin final : public Problem {
         });
   }
 
-  absl::StatusOr<std::string> Generate(uint64_t seed, int size, const StopToken& stop) override {
+  absl::StatusOr<Generated> Generate(const Recipe& recipe, const StopToken& stop) override {
     Request request;
-    request.mutable_generate()->set_seed(seed);
-    request.mutable_generate()->set_size(size);
+    Request::Generate& asked = *request.mutable_generate();
+    asked.set_seed(recipe.seed);
+    asked.set_size(recipe.size);
+    asked.set_record(recipe.record);
+    if (recipe.replay != nullptr) {
+      asked.mutable_replay()->mutable_values()->Assign(recipe.replay->begin(),
+                                                       recipe.replay->end());
+    }
     ASSIGN_OR_RETURN(const Response response, host_->Call(request, stop));
-    return CleanInput(response.generate().input());
+    std::string input = CleanInput(response.generate().input());
+    if (!response.generate().has_draws()) return Generated{.input = std::move(input)};
+    const auto& draws = response.generate().draws().values();
+    return Generated{.input = std::move(input), .draws = Draws(draws.begin(), draws.end())};
   }
 
   absl::StatusOr<Case> GetTest(int index, const StopToken& stop) override {
@@ -77,6 +103,8 @@ class Plugin final : public Problem {
         [](Response& response) { return response.mutable_check()->mutable_results(); },
         [&](size_t, const Response::Check::Result& result) { return ReadRuling(result); });
   }
+
+  Jury* jury() override { return nullptr; }
 
   void ReleaseIdle(absl::Duration age) override {
     host_->StopIdle(age);
@@ -171,7 +199,10 @@ class Plugin final : public Problem {
     if (index < reply_.samples_size()) return CleanInput(reply_.samples(index).input());
     const Response::Describe::Test& test = reply_.tests(index - reply_.samples_size());
     if (test.has_input()) return CleanInput(test.input());
-    return Generate(test.generate().seed(), test.generate().size(), stop);
+    ASSIGN_OR_RETURN(
+        Generated made,
+        Generate({.seed = test.generate().seed(), .size = test.generate().size()}, stop));
+    return std::move(made.input);
   }
 
   const std::unique_ptr<PluginHost> host_;

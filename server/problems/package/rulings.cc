@@ -1,0 +1,122 @@
+#include "server/problems/package/rulings.h"
+
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+constexpr int kKattisRejected = 43;
+
+enum TestlibExit { kOk = 0, kWrong = 1, kBadFormat = 2, kDirt = 4, kPoints = 7, kEarlyEnd = 8 };
+
+absl::Status MissingRuling() { return absl::UnknownError("it gave no ruling"); }
+
+std::string OneLine(std::string_view text) { return Printable(absl::StripAsciiWhitespace(text)); }
+
+absl::StatusOr<double> ParseScore(std::string_view text) {
+  if (double score = 0; absl::SimpleAtod(text, &score) && std::isfinite(score)) return score;
+  return absl::InternalError(Quote(text) + " is not a score");
+}
+
+bool Reaches(double score, double goal) { return score >= goal * (1 - 1e-9); }
+
+absl::Status ReadKattisScore(const Files& feedback, const TestSettings& settings, Ruling& ruling) {
+  if (settings.marks == TestSettings::Marks::kIgnored) return absl::OkStatus();
+  const auto score = feedback.find("score.txt");
+  const auto multiplier = feedback.find("score_multiplier.txt");
+  if (multiplier != feedback.end()) {
+    if (score != feedback.end() || !settings.full_score) {
+      return absl::InternalError("score_multiplier.txt needs a maximum score, and no score.txt");
+    }
+    ASSIGN_OR_RETURN(const double factor, ParseScore(multiplier->second));
+    ruling.score = factor * *settings.full_score;
+  } else if (score != feedback.end()) {
+    ASSIGN_OR_RETURN(ruling.score, ParseScore(score->second));
+  } else if (settings.marks == TestSettings::Marks::kRequired) {
+    return absl::InternalError("it wrote no score.txt");
+  }
+  if (!ruling.score || !settings.full_score) return absl::OkStatus();
+  if (*ruling.score < 0 || !Reaches(*settings.full_score, *ruling.score)) {
+    return absl::InternalError(absl::StrCat("it gave the score ", *ruling.score, ", expected 0 to ",
+                                            *settings.full_score));
+  }
+  if (!Reaches(*ruling.score, *settings.full_score))
+    ruling.verdict = v1::VERDICT_PARTIALLY_ACCEPTED;
+  return absl::OkStatus();
+}
+
+// testlib writes "points 2.5 ..." for quitp, and "partially correct (3) ..." for _pc.
+std::optional<std::string_view> TestlibPoints(const RunResult& run) {
+  const std::string_view errors = run.errors;
+  const std::string_view mark = run.exit_code() == kPoints && !errors.starts_with("partially")
+                                    ? "points "
+                                    : "partially correct (";
+  const size_t at = mark == "points " ? errors.find(mark) : errors.rfind(mark, 0);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = errors.substr(at + mark.size());
+  return rest.substr(0, rest.find_first_of(" \n)"));
+}
+
+}  // namespace
+
+bool IsMissingRuling(const absl::Status& status) { return status == MissingRuling(); }
+
+absl::StatusOr<Ruling> ReadKattisRuling(const RunResult& run, Files feedback, const Case& test) {
+  const bool accepted = run.exit_code() == kKattisAccepted;
+  if (run.exceeded != Limit::kNone || (!accepted && run.exit_code() != kKattisRejected)) {
+    return MissingRuling();
+  }
+  Ruling ruling = {.verdict = accepted ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER,
+                   .check_time = run.cpu_time};
+  if (!accepted) ruling.reason = OneLine(run.errors);
+  for (const char* name : {"teammessage.txt", "judgemessage.txt"}) {
+    if (feedback.contains(name) && !feedback[name].empty()) ruling.reason = OneLine(feedback[name]);
+  }
+  if (auto next = feedback.extract("nextpass.in")) {
+    if (!accepted) return absl::InternalError("it rejected the output, and wrote nextpass.in");
+    Case again = test;
+    again.input = Content::Own(std::move(next.mapped()));
+    again.notes = std::make_shared<Files>(std::move(feedback));
+    ruling.next_pass = std::make_shared<Case>(std::move(again));
+  } else if (accepted) {
+    RETURN_IF_ERROR(ReadKattisScore(feedback, *test.settings, ruling));
+  }
+  return ruling;
+}
+
+absl::StatusOr<Ruling> ReadTestlibRuling(const RunResult& run, const TestSettings& settings,
+                                         bool points_are_percent) {
+  const int code = run.exit_code();
+  // A Python checker that crashes exits as if the answer were wrong.
+  const bool crashed = code != kOk && run.errors.starts_with("Traceback (most recent call last)");
+  if (run.exceeded != Limit::kNone || code < 0 || crashed) return MissingRuling();
+
+  Ruling ruling = {.verdict = v1::VERDICT_WRONG_ANSWER,
+                   .reason = OneLine(absl::StripPrefix(run.errors, "wrong answer ")),
+                   .check_time = run.cpu_time};
+  if (const std::optional<std::string_view> points = TestlibPoints(run)) {
+    ASSIGN_OR_RETURN(double score, ParseScore(*points));
+    const double full = settings.full_score.value_or(0);
+    if (points_are_percent) score *= full / 100;
+    ruling.score = score;
+    if (score > 0) ruling.verdict = v1::VERDICT_PARTIALLY_ACCEPTED;
+    if (full > 0 && Reaches(score, full)) ruling.verdict = v1::VERDICT_ACCEPTED;
+    return ruling;
+  }
+  if (code == kOk) return Ruling{.verdict = v1::VERDICT_ACCEPTED, .check_time = run.cpu_time};
+  if (code == kWrong || code == kBadFormat || code == kDirt || code == kEarlyEnd) return ruling;
+  return MissingRuling();
+}
+
+}  // namespace assay
