@@ -34,6 +34,7 @@ assay_binary(
         "//server/rpc:client",
         "//server/rpc:server",
         "//server/service:backend",
+        "//server/wire:enum_words",
     ],
 )
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "assay/v1/submission.pb.h"
 #include "server/cli/session.h"
@@ -26,15 +27,24 @@ class Command {
 };
 
 // Each is defined in its file under commands/.
+std::unique_ptr<Command> AddTestCommand();
+std::unique_ptr<Command> CancelCommand();
 std::unique_ptr<Command> CompareCommand();
+std::unique_ptr<Command> DoctorCommand();
 std::unique_ptr<Command> GenerateCommand();
 std::unique_ptr<Command> GradeCommand();
+std::unique_ptr<Command> HackCommand();
+std::unique_ptr<Command> JudgeCommand();
 std::unique_ptr<Command> NewCommand();
 std::unique_ptr<Command> ProblemsCommand();
+std::unique_ptr<Command> RejudgeCommand();
+std::unique_ptr<Command> RunCommand();
 std::unique_ptr<Command> ServeCommand();
 std::unique_ptr<Command> SolveCommand();
+std::unique_ptr<Command> StressCommand();
 std::unique_ptr<Command> SubmissionsCommand();
 std::unique_ptr<Command> TimingsCommand();
+std::unique_ptr<Command> UploadCommand();
 std::unique_ptr<Command> VerifyCommand();
 
 inline void AddProblemArgument(CLI::App& command, std::string& problem) {

@@ -3,11 +3,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstddef>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 #include "assay/v1/grader_service.pb.h"
+#include "server/os/file.h"
 #include "server/service/limits.h"
+#include "server/text/escape.h"
 
 namespace assay {
 namespace {
@@ -56,6 +60,17 @@ absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument)
   ASSIGN_OR_RETURN(const v1::Upload upload,
                    InContext(argument, client->Send<v1::Upload>(request, fill)));
   return Attachment{.upload = upload.name()};
+}
+
+absl::StatusOr<v1::Program> ReadProgram(const std::string& argument, const std::string& language) {
+  v1::Program program;
+  ASSIGN_OR_RETURN(*program.mutable_source(), ReadArgument(argument));
+  program.set_language(language);
+  // The name may be in any encoding, and only its extension matters.
+  const Path file = argument;
+  program.set_file_name(Printable(file.stem().native(), 48) +
+                        Printable(file.extension().native(), 12));
+  return program;
 }
 
 }  // namespace assay

@@ -5,8 +5,13 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "assay/v1/submission.pb.h"
 #include "server/cli/session.h"
+#include "server/status/status.h"
 #include "server/text/content.h"
 
 namespace assay {
@@ -18,6 +23,8 @@ absl::StatusOr<Content> FileArgument(const std::string& argument);
 
 // For a file that must fit into a message.
 absl::StatusOr<std::string> ReadArgument(const std::string& argument);
+
+absl::StatusOr<v1::Program> ReadProgram(const std::string& argument, const std::string& language);
 
 // A file of any size, ready for a request.
 struct Attachment {

@@ -3,12 +3,19 @@
 #include <csignal>
 #include <cstdio>
 #include <map>
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/log/initialize.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/cli/session.h"
+#include "server/os/file.h"
 #include "server/text/escape.h"
 #include "server/text/suggest.h"
 
@@ -17,8 +24,10 @@ namespace {
 
 // In the order of the help.
 constexpr std::array kCommands = {
-    ServeCommand,   ProblemsCommand,    SolveCommand,   GenerateCommand, GradeCommand,
-    CompareCommand, SubmissionsCommand, TimingsCommand, NewCommand,      VerifyCommand};
+    ServeCommand,       ProblemsCommand, SolveCommand,   GenerateCommand, GradeCommand,
+    CompareCommand,     JudgeCommand,    RunCommand,     StressCommand,   HackCommand,
+    SubmissionsCommand, CancelCommand,   TimingsCommand, NewCommand,      VerifyCommand,
+    UploadCommand,      AddTestCommand,  RejudgeCommand, DoctorCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   const std::string group = "COMMON OPTIONS";
@@ -29,12 +38,23 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
                  "Records and caches; by default $ASSAY_DATA or ~/.local/share/assay")
       ->type_name("DIR")
       ->group(group);
-  app.add_option_function<std::string>(
-         "--problems",
-         [&](const std::string& folder) { options.problem_folders.push_back(folder); },
-         "A folder of more problems; may be repeated")
-      ->trigger_on_parse()
-      ->type_name("DIR")
+  const auto add_folders = [&](const char* name, std::vector<Path>& folders, const char* help) {
+    app.add_option_function<std::string>(
+           name, [&folders](const std::string& folder) { folders.emplace_back(folder); }, help)
+        ->trigger_on_parse()
+        ->type_name("DIR")
+        ->group(group);
+  };
+  add_folders("--problems", options.problem_folders, "A folder of more problems; may be repeated");
+  add_folders("--link-root", options.link_roots,
+              "A folder that packages' symbolic links may lead into");
+  add_folders("--languages", options.language_folders, "A folder of more language definitions");
+  app.add_option("--testlib", options.testlib,
+                 "testlib.h, for packages without one; or $ASSAY_TESTLIB")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_option("--slots", options.slots, "How many programs run at once; by default one a core")
+      ->type_name("N")
       ->group(group);
   app.add_flag("--json", options.json, "Print the result as proto JSON")->group(group);
 }

@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
 
+#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -54,10 +56,6 @@ void Complain(std::string_view message) {
 void Remark(std::string_view message) {
   if (isatty(STDERR_FILENO) != 0)
     absl::FPrintF(stderr, "%s\n", Printable(message, kLongestMessage));
-}
-
-std::string EnumWords(std::string_view name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(name.substr(name.find('_') + 1)), {{"_", " "}});
 }
 
 std::string FormatDuration(const google::protobuf::Duration& duration) {

@@ -12,6 +12,7 @@
 #include "assay/v1/submission.pb.h"
 #include "google/protobuf/duration.pb.h"
 #include "google/protobuf/message.h"
+#include "server/wire/enum_words.h"
 
 namespace assay {
 
@@ -23,8 +24,6 @@ void Complain(std::string_view message);
 // To stderr, and only if that is a terminal.
 void Remark(std::string_view message);
 
-// Such as "wrong answer" for "VERDICT_WRONG_ANSWER".
-std::string EnumWords(std::string_view name);
 // To three significant digits, such as "1.25 ms".
 std::string FormatDuration(const google::protobuf::Duration& duration);
 std::string FormatBytes(int64_t bytes);

@@ -1,22 +1,160 @@
 #include "server/cli/print_submission.h"
 
-#include <string>
+#include <algorithm>
+#include <cstddef>
+#include <span>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "server/cli/print.h"
+#include "server/os/file.h"
 #include "server/text/escape.h"
-
 namespace assay {
+namespace {
+
+std::string TestTable(std::span<const v1::TestResult> tests) {
+  Table table({"TEST", "VERDICT", ">CPU", ">WALL", ">MEMORY", "NOTE"});
+  for (const v1::TestResult& test : tests) {
+    const v1::Execution& run = test.execution();
+    std::vector<std::string> notes;
+    if (test.has_score()) notes.push_back(absl::StrCat("score ", test.score()));
+    if (run.reruns() > 0) notes.push_back(absl::StrCat(run.reruns() + 1, " runs"));
+    if (!test.reason().empty()) notes.push_back(Printable(test.reason(), 70));
+    table.Add({test.name(), FormatVerdict(test.verdict(), ""), FormatDuration(run.cpu_time()),
+               FormatDuration(run.wall_time()), FormatBytes(run.peak_memory_bytes()),
+               absl::StrJoin(notes, "; ")});
+  }
+  return table.ToString();
+}
+
+void PrintGroups(const v1::ProgramResult& program) {
+  if (program.groups().empty()) return;
+  Table table({"GROUP", "VERDICT", ">SCORE"});
+  for (const v1::GroupResult& group : program.groups()) {
+    const bool ran = group.verdict() != v1::VERDICT_UNSPECIFIED;
+    table.Add({group.name(), ran ? FormatVerdict(group.verdict(), "") : "skipped",
+               absl::StrCat(group.score())});
+  }
+  Print(table.ToString() + "\n");
+}
+
+void PrintCounterexample(const v1::StressResult& stress) {
+  const v1::Counterexample& example = stress.counterexample();
+  PrintBlock("input", example.input());
+  PrintBlock("expected", example.answer());
+  PrintBlock("got", example.output());
+  const std::string origin =
+      example.test().empty() ? absl::StrCat("seed ", example.seed(), " at size ", example.size())
+                             : "test " + example.test();
+  Print(Printable(absl::StrCat("found after ", stress.input_count(), " inputs: ", origin, ", ",
+                               example.original_lines(), " lines, ", example.original_bytes(),
+                               " bytes")) +
+        "\n");
+  Print(Printable(
+            absl::StrCat("shrunk to ", example.input().size(), " bytes: ", example.shrinking())) +
+        "\n");
+  Print(absl::StrCat("failed again in ", example.confirmed_runs(), " of ",
+                     example.confirming_runs(), " fresh runs\n"));
+}
+
+void PrintProgram(const v1::Submission& submission) {
+  const v1::ProgramResult& program = submission.program();
+  if (submission.verdict() == v1::VERDICT_COMPILE_ERROR) {
+    Print(PrintableLines(program.compilation().output(), kMiB));
+  }
+  if (submission.stress().has_counterexample()) {
+    PrintCounterexample(submission.stress());
+  } else if (!program.tests().empty()) {
+    Print(TestTable(std::vector(program.tests().begin(), program.tests().end())) + "\n");
+  }
+  PrintGroups(program);
+  for (const v1::TestResult& test : program.tests()) {
+    if (test.execution().stderr().empty()) continue;
+    PrintBlock("stderr of " + test.name(), test.execution().stderr());
+    break;
+  }
+}
+
+std::string Footer(const v1::Submission& submission) {
+  std::string footer = absl::StrCat(submission.name(), ", ", submission.problem());
+  const v1::ProgramResult& program = submission.program();
+  if (submission.has_program()) absl::StrAppend(&footer, ", ", program.language());
+  if (submission.has_stress()) return absl::StrCat(footer, ", --seed ", submission.stress().seed());
+  if (program.has_cpu_time()) {
+    absl::StrAppend(&footer, ", ", FormatDuration(program.cpu_time()), " of ",
+                    FormatDuration(program.limits().cpu_time()), ", ",
+                    FormatBytes(program.peak_memory_bytes()), " of ",
+                    FormatBytes(program.limits().memory_bytes()));
+  }
+  if (submission.has_reference_time()) {
+    absl::StrAppend(&footer, ", reference ", FormatDuration(submission.reference_time()));
+  }
+  if (submission.has_check_time() && !submission.has_program()) {
+    absl::StrAppend(&footer, ", check ", FormatDuration(submission.check_time()));
+  }
+  return footer;
+}
+
+}  // namespace
+
+std::string FormatOutcome(const v1::Submission& submission) {
+  if (submission.state() != v1::Submission::STATE_DONE) {
+    return EnumWords(v1::Submission::State_Name(submission.state()));
+  }
+  return absl::StrCat(FormatVerdict(submission.verdict(), ""),
+                      submission.has_score() ? absl::StrCat(", score ", submission.score()) : "");
+}
 
 void PrintSubmission(const v1::Submission& submission) {
-  std::string record = absl::StrCat(submission.name(), ", ", submission.problem());
-  if (submission.has_reference_time()) {
-    absl::StrAppend(&record, ", reference ", FormatDuration(submission.reference_time()));
+  PrintProgram(submission);
+  std::string line = FormatOutcome(submission);
+  if (submission.verdict() == v1::VERDICT_NO_FAILURE_FOUND) line.clear();  // The reason says it.
+  if (!line.empty() && !submission.reason().empty()) line += ": ";
+  Print(Printable(line + submission.reason(), 4000) + "\n" + Printable(Footer(submission)) + "\n");
+  for (const v1::Submission& earlier : submission.earlier_results()) {
+    Print(Printable(absl::StrCat("was ", FormatOutcome(earlier), " in revision ",
+                                 earlier.problem_revision())) +
+          "\n");
   }
-  if (submission.has_check_time()) {
-    absl::StrAppend(&record, ", check ", FormatDuration(submission.check_time()));
+}
+
+void PrintBlock(std::string_view heading, std::string_view text) {
+  constexpr size_t kShownLines = 20;
+  std::vector<std::string_view> lines;
+  if (!text.empty()) lines = absl::StrSplit(absl::StripSuffix(text, "\n"), '\n');
+  Print(Printable(heading) + (lines.empty() ? ": nothing\n" : ":\n"));
+  for (const std::string_view line : std::span(lines).first(std::min(kShownLines, lines.size()))) {
+    Print("  " + PrintableLines(line, 200) + "\n");
   }
-  Print(FormatVerdict(submission.verdict(), submission.reason()) + "\n" + Printable(record) + "\n");
+  if (lines.size() > kShownLines) {
+    Print(absl::StrCat("  ", kEllipsis, " ", lines.size() - kShownLines, " more lines\n"));
+  }
+}
+
+std::string FormatUsage(const v1::Execution& execution) {
+  return absl::StrCat(FormatDuration(execution.cpu_time()), " CPU, ",
+                      FormatDuration(execution.wall_time()), " wall, ",
+                      FormatBytes(execution.peak_memory_bytes()));
+}
+
+void LiveTests::Show(const v1::SubmissionEvent& event) {
+  constexpr size_t kShownTests = 15;
+  if (event.has_test()) {
+    tests_.push_back(event.test());
+  } else {
+    tests_.clear();
+    test_count_ = event.submission().program().test_count();
+  }
+  if (tests_.empty()) {
+    const bool is_queued = event.submission().state() == v1::Submission::STATE_QUEUED;
+    const std::string_view step = test_count_ == 0 ? "compiling\n" : "running\n";
+    area_.Show(is_queued ? "queued\n" : step);
+    return;
+  }
+  area_.Show(absl::StrCat(TestTable(std::span(tests_).last(std::min(kShownTests, tests_.size()))),
+                          tests_.size(), " of ", test_count_, " tests\n"));
 }
 
 }  // namespace assay

@@ -5,19 +5,15 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "assay/v1/problem.pb.h"
+#include "assay/v1/problem_service.pb.h"
+#include "server/cli/backend_options.h"
 #include "server/log/log.h"
+#include "server/problems/catalog.h"
 #include "server/rpc/server.h"
 #include "server/service/backend.h"
 
 namespace assay {
-namespace {
-
-Path PathFromEnvironment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 struct Session::InProcess {
   Log silent_log;
@@ -29,33 +25,24 @@ Session::Session(CommonOptions options) : options_(std::move(options)) {}
 
 Session::~Session() = default;
 
-absl::StatusOr<Path> Session::DataFolder() const {
-  if (!options_.data.empty()) return options_.data;
-  if (const Path data = PathFromEnvironment("ASSAY_DATA"); !data.empty()) return data;
-  if (const Path xdg = PathFromEnvironment("XDG_DATA_HOME"); xdg.is_absolute())
-    return xdg / "assay";
-  if (const Path home = PathFromEnvironment("HOME"); !home.empty())
-    return home / ".local/share/assay";
-  return absl::InvalidArgumentError("HOME is not set, so give --data DIR or ASSAY_DATA");
-}
-
-std::vector<Path> Session::ProblemFolders() const {
-  return {options_.problem_folders.begin(), options_.problem_folders.end()};
-}
-
 absl::StatusOr<const Client*> Session::Connect() {
   if (client_) return &*client_;
   if (remote()) {
-    if (!options_.problem_folders.empty()) {
-      return absl::InvalidArgumentError("with --server, --problems belongs on `assay serve`");
+    const bool configures_services =
+        !options_.problem_folders.empty() || !options_.link_roots.empty() ||
+        !options_.language_folders.empty() || !options_.testlib.empty() || options_.slots;
+    if (configures_services) {
+      return absl::InvalidArgumentError(
+          "with --server, --problems, --link-root, --languages, --testlib and --slots belong on "
+          "`assay serve`");
     }
     return &client_.emplace(options_.server);
   }
-  ASSIGN_OR_RETURN(const Path data, DataFolder());
+  ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(options_));
+  options.jobs.is_private = true;
   in_process_ = std::make_unique<InProcess>();
   auto& [log, backend, server] = *in_process_;
-  ASSIGN_OR_RETURN(backend,
-                   Backend::Open({.data_folder = data, .catalog = {.folders = ProblemFolders()}}));
+  ASSIGN_OR_RETURN(backend, Backend::Open(std::move(options)));
   ASSIGN_OR_RETURN(server, Server::Start(*backend, log, ""));
   return &client_.emplace(server->InProcessChannel());
 }

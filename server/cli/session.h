@@ -6,8 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "server/os/file.h"
 #include "server/rpc/client.h"
+#include "server/status/status.h"
 
 namespace assay {
 
@@ -15,7 +19,11 @@ namespace assay {
 struct CommonOptions {
   std::string server;
   std::string data;
-  std::vector<std::string> problem_folders;
+  std::vector<Path> problem_folders;
+  std::vector<Path> link_roots;
+  std::vector<Path> language_folders;
+  std::string testlib;
+  std::optional<int> slots;
   bool json = false;
 };
 
@@ -28,8 +36,7 @@ class Session {
 
   bool json() const { return options_.json; }
   bool remote() const { return !options_.server.empty(); }
-  absl::StatusOr<Path> DataFolder() const;
-  std::vector<Path> ProblemFolders() const;
+  const CommonOptions& options() const { return options_; }
 
   absl::StatusOr<const Client*> Connect();
 
@@ -37,6 +44,13 @@ class Session {
   absl::StatusOr<Response> Call(const Client::Message& request) {
     ASSIGN_OR_RETURN(const Client* client, Connect());
     return client->Call<Response>(request);
+  }
+
+  template <typename Response>
+  absl::StatusOr<Response> Watch(const Client::Message& request,
+                                 absl::FunctionRef<void(const Response&)> see) {
+    ASSIGN_OR_RETURN(const Client* client, Connect());
+    return client->Watch<Response>(request, see);
   }
 
   // Calls a List method for every page, and returns them as one.

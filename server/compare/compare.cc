@@ -4,14 +4,20 @@
 #include "server/compare/compare.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/compare/cursor.h"
 #include "server/compare/hint.h"
 #include "server/compare/scan.h"
 #include "server/compare/skip.h"
 #include "server/compare/snippet.h"
+#include "server/status/status.h"
 #include "server/text/decode.h"
 
 namespace assay {
@@ -178,6 +184,9 @@ class Comparer {
 
   bool NumbersAgree() {
     if (!rules_.tolerance) return false;
+    // Only a short cut: the snippet of a long token is not whole, and then this is false.
+    if (TokensWithin(answer_.snippet().whole(), output_.snippet().whole(), *rules_.tolerance))
+      return true;
     const Closeness closeness =
         CompareNumbers(answer_.number(), output_.number(), *rules_.tolerance);
     if (closeness == Closeness::kUndecided) {

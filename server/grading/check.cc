@@ -1,9 +1,13 @@
 #include "server/grading/check.h"
 
 #include <chrono>
+#include <memory>
+#include <optional>
 
+#include "absl/time/time.h"
 #include "server/compare/compare.h"
 #include "server/compare/parse_rules.h"
+#include "server/status/status.h"
 
 namespace assay {
 
@@ -23,15 +27,20 @@ absl::StatusOr<Ruling> CompareContents(const Content& answer, const Content& out
                 .check_time = time};
 }
 
+const v1::Comparison& ComparisonFor(const v1::Problem& problem, const Case& test) {
+  if (test.settings != nullptr && test.settings->comparison) return *test.settings->comparison;
+  return problem.comparison();
+}
+
 Results<Ruling> CheckAttempts(Problem& problem, std::span<const Attempt> attempts,
                               const StopToken& stop) {
   if (problem.description().has_checker()) return problem.RunChecker(attempts, stop);
   Results<Ruling> rulings;
   rulings.reserve(attempts.size());
   for (const auto& [test, output] : attempts) {
-    rulings.push_back(
-        JudgeFailure("cannot compare",
-                     CompareContents(test.answer, output, problem.description().comparison())));
+    rulings.push_back(JudgeFailure(
+        "cannot compare",
+        CompareContents(test.answer, output, ComparisonFor(problem.description(), test))));
   }
   return rulings;
 }

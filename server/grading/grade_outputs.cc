@@ -1,13 +1,22 @@
 #include "server/grading/grade_outputs.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "server/grading/check.h"
+#include "server/os/stop_token.h"
+#include "server/problems/jury.h"
+#include "server/status/status.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/suggest.h"
+#include "server/wire/time.h"
 
 namespace assay {
 namespace {
@@ -73,6 +82,13 @@ void GradeSlice(Problem& problem, std::span<const OutputJob> jobs, const StopTok
 
 Results<Case> SolveInputs(Problem& problem, std::span<const ChosenInput> inputs,
                           const StopToken& stop) {
+  const bool has_passes = problem.jury() != nullptr && problem.jury()->terms().passes > 1;
+  if (has_passes || problem.description().interactive()) {
+    return {inputs.size(),
+            absl::FailedPreconditionError(absl::StrCat(
+                problem.description().id(), " is ", has_passes ? "multi-pass" : "interactive",
+                ", so an input has no one output; judge a program"))};
+  }
   std::vector<std::string> given;
   for (const ChosenInput& input : inputs) {
     if (!input.test) given.push_back(CleanInput(input.bytes));

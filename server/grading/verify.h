@@ -2,15 +2,19 @@
 #define SERVER_GRADING_VERIFY_H_
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 #include "assay/v1/problem_service.pb.h"
+#include "server/languages/toolchains.h"
+#include "server/os/stop_token.h"
+#include "server/problems/jury.h"
 #include "server/problems/problem.h"
-
 namespace assay {
 
 // Checks that a problem agrees with itself, and reports all findings so far after each step. A
-// fault of the problem is a finding; the only error is being stopped.
-absl::Status Verify(Problem& problem, absl::FunctionRef<void(const v1::Verification&)> report,
-                    const StopToken& stop);
+// fault of the problem is a finding, not an error.
+absl::Status Verify(Problem& problem, Toolchains& toolchains,
+                    const v1::VerifyProblemRequest& request,
+                    absl::FunctionRef<void(const v1::Verification&)> report, const StopToken& stop);
 
 }  // namespace assay
 

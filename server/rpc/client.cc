@@ -1,5 +1,8 @@
 #include "server/rpc/client.h"
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "google/protobuf/descriptor.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/impl/client_unary_call.h"
@@ -20,7 +23,11 @@ using grpc::internal::RpcMethod;
 absl::Status CheckText(const Message& request) {
   for (int i = 0; i < request.GetDescriptor()->field_count(); ++i) {
     const FieldDescriptor* field = request.GetDescriptor()->field(i);
-    if (field->type() != FieldDescriptor::TYPE_STRING || field->is_repeated()) continue;
+    if (field->is_repeated() || !request.GetReflection()->HasField(request, field)) continue;
+    if (field->type() == FieldDescriptor::TYPE_MESSAGE) {
+      RETURN_IF_ERROR(CheckText(request.GetReflection()->GetMessage(request, field)));
+    }
+    if (field->type() != FieldDescriptor::TYPE_STRING) continue;
     const std::string text = request.GetReflection()->GetString(request, field);
     if (!simdutf::validate_utf8(text.data(), text.size())) {
       return absl::InvalidArgumentError(

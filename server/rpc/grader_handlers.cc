@@ -1,35 +1,29 @@
+#include <cstdint>
+#include <iterator>
+#include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "assay/v1/grader_service.grpc.pb.h"
+#include "assay/v1/grader_service.pb.h"
+#include "assay/v1/submission.pb.h"
+#include "server/os/stop_token.h"
+#include "server/rpc/call.h"
 #include "server/rpc/handlers.h"
+#include "server/rpc/upload_source.h"
+#include "server/service/backend.h"
+#include "server/service/grading_queue.h"
 #include "server/service/limits.h"
+#include "server/status/status.h"
 #include "server/wire/error.h"
 
 namespace assay {
 namespace {
 
 using GradedSpan = std::span<absl::StatusOr<v1::Submission>>;
-
-class UploadSource final : public Source {
- public:
-  UploadSource(grpc::ServerReader<v1::CreateUploadRequest>& reader, const StopToken& stop)
-      : reader_(reader), stop_(stop) {}
-
-  absl::StatusOr<std::string_view> Next() override {
-    while (reader_.Read(&request_)) {
-      if (!request_.chunk().empty()) return request_.chunk();
-    }
-    // A broken stream also ends the reads. Were it missed, the part would go under its own hash.
-    RETURN_IF_ERROR(stop_.Check());
-    return "";
-  }
-
- private:
-  grpc::ServerReader<v1::CreateUploadRequest>& reader_;
-  const StopToken& stop_;
-  v1::CreateUploadRequest request_;
-};
 
 // Grading uses the callback API, so that a call waiting in the queue holds no thread.
 class GraderHandlers final
@@ -90,7 +84,7 @@ class GraderHandlers final
   grpc::Status GetSubmission(grpc::ServerContext* context, const v1::GetSubmissionRequest* request,
                              v1::Submission* response) override {
     return Call(gate_, *context, __func__).Run(response, [&](const StopToken&) {
-      return backend_.store().Get(*request);
+      return backend_.store().Get(request->name(), request->view());
     });
   }
 

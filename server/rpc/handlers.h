@@ -11,6 +11,7 @@ namespace assay {
 
 std::unique_ptr<grpc::Service> MakeProblemHandlers(Backend& backend, Gate& gate);
 std::unique_ptr<grpc::Service> MakeGraderHandlers(Backend& backend, Gate& gate);
+std::unique_ptr<grpc::Service> MakeJudgeHandlers(Backend& backend, Gate& gate);
 
 }  // namespace assay
 

@@ -1,5 +1,14 @@
+#include <memory>
+#include <string>
+
+#include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.grpc.pb.h"
+#include "assay/v1/problem_service.pb.h"
+#include "server/os/stop_token.h"
+#include "server/rpc/call.h"
 #include "server/rpc/handlers.h"
+#include "server/rpc/upload_source.h"
+#include "server/service/backend.h"
 
 namespace assay {
 namespace {
@@ -46,6 +55,22 @@ class ProblemHandlers final : public v1::ProblemService::Service {
                              grpc::ServerWriter<v1::Verification>* writer) override {
     return Call(gate_, *context, __func__).Run([&](const StopToken& stop) {
       return problems_.Verify(*request, [&](const auto& report) { writer->Write(report); }, stop);
+    });
+  }
+
+  grpc::Status UploadProblem(grpc::ServerContext* context,
+                             grpc::ServerReader<v1::UploadProblemRequest>* reader,
+                             v1::Problem* response) override {
+    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      UploadSource zip(*reader, stop);
+      return problems_.Upload(std::string(zip.message().problem()), zip, stop);
+    });
+  }
+
+  grpc::Status AddTest(grpc::ServerContext* context, const v1::AddTestRequest* request,
+                       v1::AddTestResponse* response) override {
+    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
+      return problems_.AddTest(*request, stop);
     });
   }
 

@@ -1,16 +1,25 @@
 #include "server/rpc/server.h"
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 
 #include "absl/memory/memory.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
+#include "server/os/file.h"
+#include "server/rpc/call.h"
 #include "server/rpc/handlers.h"
+#include "server/service/backend.h"
 #include "server/service/limits.h"
 #include "server/text/escape.h"
 
@@ -45,6 +54,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
   auto server = absl::WrapUnique(new Server(log));
   server->services_.push_back(MakeProblemHandlers(backend, *server->gate_));
   server->services_.push_back(MakeGraderHandlers(backend, *server->gate_));
+  server->services_.push_back(MakeJudgeHandlers(backend, *server->gate_));
 
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -68,7 +78,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
         "cannot listen on ", listen, ": the port is in use, or the host is not this machine"));
   }
   server->address_ = absl::StrCat(host, ":", port);
-  for (const char* name : {"assay.v1.ProblemService", "assay.v1.GraderService"}) {
+  for (const char* name :
+       {"assay.v1.ProblemService", "assay.v1.GraderService", "assay.v1.JudgeService"}) {
     server->server_->GetHealthCheckService()->SetServingStatus(name, true);
   }
   return server;

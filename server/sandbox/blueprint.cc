@@ -37,8 +37,8 @@ std::vector<Path> Outermost(std::vector<Path> paths) {
 absl::StatusOr<std::unique_ptr<Blueprint>> Blueprint::Draw(const Options& options) {
   auto blueprint = absl::WrapUnique(new Blueprint());
   blueprint->helper_ = options.helper;
-  std::vector<Path> visible = {"/usr",   "/bin", "/lib", "/lib64", "/etc/alternatives",
-                               "/etc/ld.so.cache"};
+  std::vector<Path> visible = {
+      "/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
   visible.insert(visible.end(), options.visible.begin(), options.visible.end());
   blueprint->visible_ = Outermost(std::move(visible));
   blueprint->as_root_ = OwnsEveryUser();

@@ -118,11 +118,11 @@ absl::StatusOr<RunResult> Box::Finish(const RunSpec& spec) {
   if (size != sizeof report) return Broken("its helper process died");
   if (report.error[0] != '\0') return Broken(report.error);
   RunResult result = {.exceeded = report.exceeded,
-                   .wait_status = report.wait_status,
-                   .cpu_time = absl::Nanoseconds(report.cpu_ns),
-                   .wall_time = absl::Nanoseconds(report.wall_ns),
-                   .waited = absl::Nanoseconds(report.waited_ns),
-                   .peak_memory_bytes = report.peak_bytes};
+                      .wait_status = report.wait_status,
+                      .cpu_time = absl::Nanoseconds(report.cpu_ns),
+                      .wall_time = absl::Nanoseconds(report.wall_ns),
+                      .waited = absl::Nanoseconds(report.waited_ns),
+                      .peak_memory_bytes = report.peak_bytes};
   if (!scratch.empty()) {
     RETURN_IF_ERROR(spec.inspect_scratch(absl::StrCat("/proc/self/fd/", scratch[0].get()), result));
   }

@@ -78,8 +78,9 @@ absl::StatusOr<Dialogue> RunDialogue(Sandbox& sandbox, const RunSpec& guest, con
     const auto talk = [&](Box& guest_box, Box& host_box) {
       ASSIGN_OR_RETURN(Line to_guest, Line::Open());
       ASSIGN_OR_RETURN(Line to_host, Line::Open());
-      ASSIGN_OR_RETURN(Running hosting, Running::Start(host_box, specs[1], to_host.pipe.read_end.get(),
-                                                       to_guest.pipe.write_end.get()));
+      ASSIGN_OR_RETURN(Running hosting,
+                       Running::Start(host_box, specs[1], to_host.pipe.read_end.get(),
+                                      to_guest.pipe.write_end.get()));
       ASSIGN_OR_RETURN(Running visiting,
                        Running::Start(guest_box, specs[0], to_guest.pipe.read_end.get(),
                                       to_host.pipe.write_end.get()));

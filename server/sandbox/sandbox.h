@@ -19,7 +19,8 @@ namespace assay {
 class Sandbox {
  public:
   // Runs a trivial program to prove that isolation works, and fails with the reason if it does not.
-  static absl::StatusOr<std::unique_ptr<Sandbox>> Open(const Blueprint::Options& options, int slots);
+  static absl::StatusOr<std::unique_ptr<Sandbox>> Open(const Blueprint::Options& options,
+                                                       int slots);
 
   // A starved run is repeated with more wall time. If that does not help, it is an error.
   absl::StatusOr<RunResult> Run(const RunSpec& spec, const Content& input, const StopToken& stop);

@@ -53,8 +53,9 @@ std::vector<Rule> Rules() {
   const auto first_is = [](scmp_datum_t value) {
     return scmp_arg_cmp{.arg = 0, .op = SCMP_CMP_EQ, .datum_a = value};
   };
-  constexpr scmp_datum_t kNewNamespaces = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET |
-                                          CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+  constexpr scmp_datum_t kNewNamespaces = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID |
+                                          CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS |
+                                          CLONE_NEWCGROUP;
   std::vector<Rule> rules = {
       {.name = "clone",
        .conditions = {{.arg = 0, .op = SCMP_CMP_MASKED_EQ, .datum_a = kNewNamespaces}}},

@@ -18,8 +18,52 @@ assay_library(
     deps = [
         ":limits",
         "//server/grading:grade_outputs",
+        "//server/grading:time_limit",
         "//server/grading:verify",
         "//server/problems:catalog",
+        "//server/wire:error",
+    ],
+)
+
+assay_library(
+    name = "retries",
+    hdrs = ["retries.h"],
+    deps = [
+        ":limits",
+        "//server/store",
+    ],
+)
+
+assay_library(
+    name = "judge",
+    srcs = [
+        "job_runner.cc",
+        "judge.cc",
+    ],
+    hdrs = [
+        "job_runner.h",
+        "judge.h",
+    ],
+    deps = [
+        ":retries",
+        "//server/grading:judge_program",
+        "//server/os:periodic",
+        "//server/problems:catalog",
+        "//server/store:jobs",
+    ],
+)
+
+assay_library(
+    name = "challenger",
+    srcs = ["challenger.cc"],
+    hdrs = ["challenger.h"],
+    deps = [
+        ":limits",
+        "//server/grading:grade_outputs",
+        "//server/problems:catalog",
+        "//server/store:jobs",
+        "//server/store:uploads",
+        "//server/stress",
         "//server/wire:error",
     ],
 )
@@ -29,7 +73,7 @@ assay_library(
     srcs = ["grader.cc"],
     hdrs = ["grader.h"],
     deps = [
-        ":limits",
+        ":retries",
         "//server/grading:grade_outputs",
         "//server/problems:catalog",
         "//server/store",
@@ -53,8 +97,10 @@ assay_library(
     srcs = ["backend.cc"],
     hdrs = ["backend.h"],
     deps = [
+        ":challenger",
         ":grader",
         ":grading_queue",
+        ":judge",
         ":problems",
     ],
 )

@@ -1,5 +1,6 @@
 #include "server/service/grader.h"
 
+#include <cstddef>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,9 +8,18 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "assay/v1/submission.pb.h"
 #include "server/grading/check.h"
 #include "server/grading/grade_outputs.h"
+#include "server/os/stop_token.h"
+#include "server/problems/problem.h"
 #include "server/service/limits.h"
+#include "server/service/retries.h"
+#include "server/status/status.h"
+#include "server/store/rows.h"
+#include "server/text/content.h"
 
 namespace assay {
 namespace {
@@ -65,19 +75,11 @@ Results<v1::Submission> Grader::Grade(std::span<const v1::GradeOutputRequest* co
 
 absl::Status Grader::Prepare(Item& item) {
   const v1::GradeOutputRequest& request = *item.request;
-  RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
-  RETURN_IF_ERROR(CheckLabel("request_id", request.request_id()));
   item.record.payload = SerialisedPayload(request);
-
-  if (!request.request_id().empty()) {
-    item.record.fingerprint =
-        RequestFingerprint(request.problem(), request.contestant(), item.record.payload);
-    ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
-                     store_.FindRequest(request.request_id(), item.record.fingerprint));
-    if (first) {
-      item.result = *std::move(first);
-      return absl::OkStatus();
-    }
+  ASSIGN_OR_RETURN(std::optional<v1::Submission> first, FindRetried(store_, request, item.record));
+  if (first) {
+    item.result = *std::move(first);
+    return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const ChosenInput input, ChosenInput::Of(request));
   ASSIGN_OR_RETURN(Content output, OutputOf(request));

@@ -8,6 +8,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "server/os/file.h"
 
 namespace assay {
@@ -16,6 +19,7 @@ inline constexpr int64_t kMaxMessageBytes = 64 * kMiB;
 inline constexpr int64_t kMaxQueuedBytes = 1024 * kMiB;
 inline constexpr size_t kMaxBatchItems = 10'000;
 inline constexpr size_t kMaxLabelBytes = 256;
+inline constexpr int kMaxStressRuns = 16;
 
 inline absl::Status CheckLabel(std::string_view field, std::string_view label) {
   if (label.size() <= kMaxLabelBytes) return absl::OkStatus();

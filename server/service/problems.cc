@@ -1,13 +1,21 @@
 #include "server/service/problems.h"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "server/grading/grade_outputs.h"
+#include "server/grading/time_limit.h"
 #include "server/grading/verify.h"
+#include "server/problems/jury.h"
+#include "server/problems/problem.h"
 #include "server/service/limits.h"
+#include "server/status/status.h"
+#include "server/text/decode.h"
 #include "server/wire/error.h"
 #include "server/wire/time.h"
 
@@ -40,7 +48,12 @@ absl::StatusOr<v1::ListProblemsResponse> Problems::List(const v1::ListProblemsRe
 absl::StatusOr<v1::Problem> Problems::Get(const v1::GetProblemRequest& request,
                                           const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
-  return problem->description();
+  v1::Problem description = problem->description();
+  // A time limit that cannot be derived here is no reason to withhold the rest.
+  *description.mutable_limits() =
+      LimitsOf(*problem, toolchains_, stop).value_or(description.limits());
+  RETURN_IF_ERROR(stop.Check());
+  return description;
 }
 
 absl::StatusOr<v1::SolveResponse> Problems::Solve(const v1::SolveRequest& request,
@@ -65,7 +78,8 @@ absl::StatusOr<v1::GenerateResponse> Problems::Generate(const v1::GenerateReques
   }
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
   v1::GenerateResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_input(), problem->Generate(request.seed(), size, stop));
+  ASSIGN_OR_RETURN(Generated made, problem->Generate({.seed = request.seed(), .size = size}, stop));
+  response.set_input(std::move(made.input));
   response.set_seed(request.seed());
   response.set_problem_revision(problem->description().revision());
   return response;
@@ -75,7 +89,31 @@ absl::Status Problems::Verify(const v1::VerifyProblemRequest& request,
                               absl::FunctionRef<void(const v1::Verification&)> report,
                               const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
-  return assay::Verify(*problem, report, stop);
+  return assay::Verify(*problem, toolchains_, request, report, stop);
+}
+
+absl::StatusOr<v1::Problem> Problems::Upload(const std::string& id, Source& zip,
+                                             const StopToken& stop) {
+  RETURN_IF_ERROR(catalog_.Upload(id, zip, max_upload_bytes_, stop));
+  return catalog_.Describe(id, stop);
+}
+
+absl::StatusOr<v1::AddTestResponse> Problems::AddTest(const v1::AddTestRequest& request,
+                                                      const StopToken& stop) {
+  const std::string& id = request.problem();
+  ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(id, stop));
+  if (problem->description().has_scoring()) {
+    return absl::FailedPreconditionError(
+        id + " gives points, so a test needs a group; add it to the package");
+  }
+  RETURN_IF_ERROR(RequireValidator(*problem));
+  ASSIGN_OR_RETURN(const Case test, problem->Solve({CleanInput(request.input())}, stop).front());
+  ASSIGN_OR_RETURN(const std::string input, test.input.Read(kMaxMessageBytes));
+  v1::AddTestResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_test(), catalog_.AddTest(id, input));
+  ASSIGN_OR_RETURN(const std::shared_ptr<Problem> revised, catalog_.Find(id, stop));
+  response.set_problem_revision(revised->description().revision());
+  return response;
 }
 
 }  // namespace assay

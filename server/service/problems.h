@@ -1,8 +1,16 @@
 #ifndef SERVER_SERVICE_PROBLEMS_H_
 #define SERVER_SERVICE_PROBLEMS_H_
 
+#include <cstdint>
+#include <string>
+
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.pb.h"
+#include "server/languages/toolchains.h"
+#include "server/os/stop_token.h"
 #include "server/problems/catalog.h"
 
 namespace assay {
@@ -10,7 +18,8 @@ namespace assay {
 // The methods of ProblemService, as problem_service.proto describes them. Thread-safe.
 class Problems {
  public:
-  explicit Problems(Catalog& catalog) : catalog_(catalog) {}
+  Problems(Catalog& catalog, Toolchains& toolchains, int64_t max_upload_bytes)
+      : catalog_(catalog), toolchains_(toolchains), max_upload_bytes_(max_upload_bytes) {}
 
   absl::StatusOr<v1::ListProblemsResponse> List(const v1::ListProblemsRequest& request,
                                                 const StopToken& stop);
@@ -22,8 +31,14 @@ class Problems {
                       absl::FunctionRef<void(const v1::Verification&)> report,
                       const StopToken& stop);
 
+  absl::StatusOr<v1::Problem> Upload(const std::string& id, Source& zip, const StopToken& stop);
+  absl::StatusOr<v1::AddTestResponse> AddTest(const v1::AddTestRequest& request,
+                                              const StopToken& stop);
+
  private:
   Catalog& catalog_;
+  Toolchains& toolchains_;
+  const int64_t max_upload_bytes_;
 };
 
 }  // namespace assay

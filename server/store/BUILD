@@ -16,17 +16,21 @@ assay_library(
 assay_library(
     name = "store",
     srcs = [
+        "connections.cc",
         "histogram.cc",
         "histogram.h",
         "queries.cc",
         "queries.h",
         "rows.cc",
-        "rows.h",
         "schema.cc",
         "schema.h",
         "store.cc",
     ],
-    hdrs = ["store.h"],
+    hdrs = [
+        "connections.h",
+        "rows.h",
+        "store.h",
+    ],
     deps = [
         ":sqlite",
         "//proto:grader_service",
@@ -35,6 +39,19 @@ assay_library(
         "//server/text:sha256",
         "//server/wire:time",
     ],
+)
+
+assay_library(
+    name = "jobs",
+    srcs = [
+        "jobs.cc",
+        "presence.cc",
+    ],
+    hdrs = [
+        "jobs.h",
+        "presence.h",
+    ],
+    deps = [":store"],
 )
 
 assay_library(
@@ -51,4 +68,10 @@ assay_library(
 assay_test(
     name = "store_test",
     deps = [":store"],
+)
+
+assay_test(
+    name = "jobs_test",
+    data = ["//testdata"],
+    deps = [":jobs"],
 )

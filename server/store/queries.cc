@@ -1,14 +1,21 @@
 #include "server/store/queries.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
+#include <map>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "server/status/status.h"
 #include "server/store/histogram.h"
 #include "server/store/rows.h"
 #include "server/text/escape.h"
@@ -85,17 +92,25 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
                                              const StopToken& stop) {
   Histogram reference;
   Histogram check;
+  std::map<std::string, Histogram> languages;
   int64_t rows = 0;
-  RETURN_IF_ERROR(database.Query("SELECT reference_ns, check_ns FROM submissions WHERE problem = ?",
-                                 {problem}, [&](const Database::Row& row) {
-                                   if (!row.IsNull(0)) reference.Add(row.Int(0));
-                                   if (!row.IsNull(1)) check.Add(row.Int(1));
-                                   return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
-                                 }));
+  RETURN_IF_ERROR(database.Query(
+      "SELECT reference_ns, check_ns, contestant_ns, language FROM submissions WHERE problem = ?",
+      {problem}, [&](const Database::Row& row) {
+        if (!row.IsNull(0)) reference.Add(row.Int(0));
+        if (!row.IsNull(1)) check.Add(row.Int(1));
+        if (!row.IsNull(2)) languages[std::string(row.Bytes(3))].Add(row.Int(2));
+        return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
+      }));
   v1::ProblemTimings timings;
   timings.set_problem(problem);
   *timings.mutable_reference_time() = reference.Summary();
   *timings.mutable_check_time() = check.Summary();
+  for (const auto& [language, times] : languages) {
+    v1::LanguageTimings& entry = *timings.add_languages();
+    entry.set_language(language);
+    *entry.mutable_contestant_time() = times.Summary();
+  }
   return timings;
 }
 

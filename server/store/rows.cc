@@ -45,28 +45,94 @@ absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row) {
   return submission;
 }
 
-absl::Status InsertSubmission(Database& database, v1::Submission& submission,
-                              std::string_view payload, std::string_view fingerprint) {
+v1::Submission Summary(v1::Submission submission) {
+  if (!submission.has_program()) return submission;
+  v1::ProgramResult& program = *submission.mutable_program();
+  program.clear_tests();
+  program.clear_groups();
+  if (program.has_compilation()) program.mutable_compilation()->clear_output();
+  if (submission.stress().has_counterexample()) {
+    v1::Counterexample& example = *submission.mutable_stress()->mutable_counterexample();
+    example.clear_input();
+    example.clear_answer();
+    example.clear_output();
+  }
+  return submission;
+}
+
+v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission result) {
+  result.set_name(record.name());
+  result.set_contestant(record.contestant());
+  result.set_request_id(record.request_id());
+  *result.mutable_create_time() = record.create_time();
+  return result;
+}
+
+absl::StatusOr<v1::Submission> InsertOnce(Database& database, NewRecord& record, absl::Time now) {
+  v1::Submission& submission = record.submission;
+  if (!submission.request_id().empty()) {
+    ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
+                     SelectRequest(database, submission.request_id(), record.fingerprint));
+    if (first) return *std::move(first);
+  }
+  const int64_t micros = absl::ToUnixMicros(now);
+  *submission.mutable_create_time() = ToProto(absl::FromUnixMicros(micros));
   // With OR ROLLBACK, SQLite need not keep a journal to undo the statement alone.
   RETURN_IF_ERROR(database.Run(
       "INSERT OR ROLLBACK INTO submissions (problem, verdict, create_time_us, contestant, "
       "request_id, request_fingerprint, reference_ns, check_ns, record) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {submission.problem(), int64_t{submission.verdict()},
-       absl::ToUnixMicros(FromProto(submission.create_time())), TextOrNull(submission.contestant()),
-       TextOrNull(submission.request_id()), TextOrNull(fingerprint),
+      {submission.problem(), int64_t{submission.verdict()}, micros,
+       TextOrNull(submission.contestant()), TextOrNull(submission.request_id()),
+       TextOrNull(record.fingerprint),
        NanosecondsOrNull(submission.has_reference_time(), submission.reference_time()),
        NanosecondsOrNull(submission.has_check_time(), submission.check_time()),
        Database::Blob{submission.SerializeAsString()}}));
   const int64_t id = database.last_row_id();
   submission.set_name(SubmissionName(id));
-  return database.Run("INSERT OR ROLLBACK INTO payloads VALUES (?, ?)",
-                      {id, Database::Blob{payload}});
+  if (submission.has_program()) RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
+  RETURN_IF_ERROR(database.Run("INSERT OR ROLLBACK INTO payloads VALUES (?, ?)",
+                               {id, Database::Blob{record.payload}}));
+  return std::move(submission);
+}
+
+absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission) {
+  // Only finished work on a problem's usual inputs belongs in its timings.
+  const bool is_timed =
+      submission.state() == v1::Submission::STATE_DONE && !submission.has_stress();
+  const v1::ProgramResult& program = submission.program();
+  RETURN_IF_ERROR(database.Run(
+      "UPDATE submissions SET verdict = ?, reference_ns = ?, check_ns = ?, language = ?, "
+      "contestant_ns = ?, record = ? WHERE id = ?",
+      {int64_t{submission.verdict()},
+       NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
+       NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
+       TextOrNull(program.language()),
+       NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time(),
+                         program.cpu_time()),
+       Database::Blob{Summary(submission).SerializeAsString()}, id}));
+  if (!submission.has_program()) return absl::OkStatus();
+  return database.Run("REPLACE INTO details VALUES (?, ?)",
+                      {id, Database::Blob{submission.SerializeAsString()}});
+}
+
+absl::Status KeepEarlierResult(Database& database, int64_t id) {
+  return database.Run(
+      "INSERT INTO earlier_results SELECT id, record FROM whole_submissions WHERE id = ?", {id});
+}
+
+absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission) {
+  return database.Query(
+      "SELECT submission_id, record FROM earlier_results WHERE submission_id = ? ORDER BY rowid",
+      {id}, [&](const Database::Row& row) {
+        ASSIGN_OR_RETURN(*submission.add_earlier_results(), ReadSubmission(row));
+        return absl::OkStatus();
+      });
 }
 
 absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id) {
   absl::StatusOr<v1::Submission> found = absl::NotFoundError("there is no " + SubmissionName(id));
-  RETURN_IF_ERROR(database.Query("SELECT id, record FROM submissions WHERE id = ?", {id},
+  RETURN_IF_ERROR(database.Query("SELECT id, record FROM whole_submissions WHERE id = ?", {id},
                                  [&](const Database::Row& row) {
                                    found = ReadSubmission(row);
                                    return absl::OkStatus();
@@ -88,8 +154,8 @@ absl::StatusOr<std::optional<v1::Submission>> SelectRequest(Database& database,
                                                             std::string_view fingerprint) {
   std::optional<v1::Submission> first;
   RETURN_IF_ERROR(database.Query(
-      "SELECT id, record, request_fingerprint FROM submissions WHERE request_id = ?", {request_id},
-      [&](const Database::Row& row) {
+      "SELECT id, record, request_fingerprint FROM whole_submissions WHERE request_id = ?",
+      {request_id}, [&](const Database::Row& row) {
         ASSIGN_OR_RETURN(first, ReadSubmission(row));
         if (row.Bytes(2) == fingerprint) return absl::OkStatus();
         return absl::AlreadyExistsError(absl::StrCat("the request id ", Quote(request_id),

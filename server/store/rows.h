@@ -8,10 +8,28 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "assay/v1/submission.pb.h"
 #include "server/store/sqlite.h"
 
 namespace assay {
+
+struct NewRecord {
+  // Without name, create_time and payload.
+  v1::Submission submission;
+  // A serialised v1::Payload.
+  std::string payload;
+  // Needed only with a request id.
+  std::string fingerprint;
+};
+
+// What lists show of a submission.
+v1::Submission Summary(v1::Submission submission);
+
+// `result`, with the name, the labels and the time of `record`.
+v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission result);
 
 std::string SubmissionName(int64_t id);
 absl::StatusOr<int64_t> ParseSubmissionName(std::string_view name);
@@ -19,12 +37,14 @@ absl::StatusOr<int64_t> ParseSubmissionName(std::string_view name);
 // From a row that starts with the columns `id, record`.
 absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row);
 
-// Gives the submission its name. Must be inside a transaction.
-absl::Status InsertSubmission(Database& database, v1::Submission& submission,
-                              std::string_view payload, std::string_view fingerprint);
+// These three must be inside a transaction. A repeated request gets its first record.
+absl::StatusOr<v1::Submission> InsertOnce(Database& database, NewRecord& record, absl::Time now);
+absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission);
+absl::Status KeepEarlierResult(Database& database, int64_t id);
 
 absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id);
 absl::StatusOr<v1::Payload> SelectPayload(Database& database, int64_t id);
+absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission);
 
 // The record made for this request id, if any. ALREADY_EXISTS if that was another request.
 absl::StatusOr<std::optional<v1::Submission>> SelectRequest(Database& database,

@@ -1,8 +1,12 @@
 #include "server/store/schema.h"
 
 #include <array>
+#include <cstdint>
 
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -31,6 +35,28 @@ constexpr std::array kMigrations = {
       CREATE INDEX by_contestant ON submissions (contestant, verdict, create_time_us)
         WHERE contestant IS NOT NULL;
       CREATE UNIQUE INDEX by_request ON submissions (request_id) WHERE request_id IS NOT NULL;
+    )sql",
+    R"sql(
+      ALTER TABLE submissions ADD COLUMN language TEXT;
+      ALTER TABLE submissions ADD COLUMN contestant_ns INTEGER;  -- Only if it was accepted.
+
+      -- A program's whole record. The one in submissions has only what lists show.
+      CREATE TABLE details (submission_id INTEGER PRIMARY KEY, record BLOB NOT NULL) STRICT;
+      CREATE VIEW whole_submissions AS
+        SELECT id, coalesce(details.record, submissions.record) AS record, request_id,
+          request_fingerprint
+        FROM submissions LEFT JOIN details ON submission_id = id;
+
+      CREATE TABLE earlier_results (submission_id INTEGER NOT NULL, record BLOB NOT NULL) STRICT;
+      CREATE INDEX by_submission ON earlier_results (submission_id);
+
+      CREATE TABLE jobs (
+        submission_id INTEGER PRIMARY KEY,
+        audience INTEGER NOT NULL,  -- The only process that may judge it, or 0 for any server.
+        runner INTEGER NOT NULL,  -- The process that is judging it, or 0.
+        attempt INTEGER NOT NULL
+      ) STRICT;
+      CREATE INDEX by_runner ON jobs (runner, audience);
     )sql",
 };
 constexpr int64_t kVersion = kMigrations.size();

@@ -3,36 +3,27 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
-#include "absl/synchronization/mutex.h"
+#include "absl/status/statusor.h"
 #include "assay/v1/grader_service.pb.h"
-#include "server/os/pool.h"
-#include "server/store/sqlite.h"
-
+#include "assay/v1/submission.pb.h"
+#include "server/os/file.h"
+#include "server/os/stop_token.h"
+#include "server/store/connections.h"
+#include "server/store/rows.h"
 namespace assay {
-
-struct NewRecord {
-  // Without name, create_time and payload.
-  v1::Submission submission;
-  // A serialised v1::Payload.
-  std::string payload;
-  // Needed only with a request id.
-  std::string fingerprint;
-};
-
-// A hash that tells a retry from other work under the same request id.
-std::string RequestFingerprint(std::string_view problem, std::string_view contestant,
-                               std::string_view payload);
 
 // The records in a data folder, which several processes may share. Thread-safe.
 class Store {
  public:
   static absl::StatusOr<std::unique_ptr<Store>> Open(const Path& folder);
+
+  const Path& folder() const { return folder_; }
+  Connections& connections() { return *connections_; }
 
   // Returns each record as stored, once it is on disk. A repeated request gets its first record.
   std::vector<absl::StatusOr<v1::Submission>> Insert(std::vector<NewRecord> records);
@@ -41,7 +32,11 @@ class Store {
   absl::StatusOr<std::optional<v1::Submission>> FindRequest(std::string_view request_id,
                                                             std::string_view fingerprint);
 
-  absl::StatusOr<v1::Submission> Get(const v1::GetSubmissionRequest& request);
+  // Gives a submission that has ended a new result, and keeps the one that it had.
+  absl::StatusOr<v1::Submission> Replace(std::string_view name, v1::Submission result);
+
+  absl::StatusOr<v1::Submission> Get(std::string_view name,
+                                     v1::SubmissionView view = v1::SUBMISSION_VIEW_BASIC);
 
   // Page sizes must be positive.
   absl::StatusOr<v1::ListSubmissionsResponse> List(const v1::ListSubmissionsRequest& request);
@@ -49,24 +44,16 @@ class Store {
                                                   const StopToken& stop);
 
  private:
-  using Change = absl::FunctionRef<absl::Status(Database&)>;
-  struct PendingChange {
-    Change change;
-    std::optional<absl::Status> outcome;
-  };
+  Store(Path folder, std::unique_ptr<Connections> connections)
+      : folder_(std::move(folder)), connections_(std::move(connections)) {}
 
-  Store(const Path& file, std::unique_ptr<Database> writer);
-
-  // Makes the change durable. Changes that wait at the same time share one transaction, and its
-  // fate; so a change fails only for the database's sake.
-  absl::Status Commit(Change change);
-
-  absl::Mutex pending_mutex_;
-  std::vector<PendingChange*> pending_;
-  absl::Mutex writer_mutex_;
-  std::unique_ptr<Database> writer_;
-  Pool<Database> readers_;
+  const Path folder_;
+  const std::unique_ptr<Connections> connections_;
 };
+
+// A hash that tells a retry from other work under the same request id.
+std::string RequestFingerprint(std::string_view problem, std::string_view contestant,
+                               std::string_view payload);
 
 }  // namespace assay
 

@@ -1,16 +1,28 @@
+#include <algorithm>
+#include <cstddef>
+#include <memory>
 #include <string>
+#include <string_view>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "assay/v1/comparison.pb.h"
+#include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/cli/session.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
+#include "server/wire/enum_words.h"
 
 namespace assay {
 namespace {
 
 std::string Checking(const v1::Problem& problem) {
+  if (problem.interactive()) return "interactor";
   if (problem.has_checker()) return "checker";
   const v1::Comparison& comparison = problem.comparison();
   const bool tolerant = comparison.has_absolute_tolerance() || comparison.has_relative_tolerance();
@@ -19,11 +31,13 @@ std::string Checking(const v1::Problem& problem) {
 }
 
 void PrintTable(const google::protobuf::RepeatedPtrField<v1::Problem>& problems) {
-  Table table({"ID", "TITLE", ">TIME", ">MEMORY", ">TESTS", "CHECKING", "REVISION"});
+  Table table({"ID", "TITLE", ">TIME", ">MEMORY", ">TESTS", "CHECKING", "FORMAT", "REVISION"});
   for (const v1::Problem& problem : problems) {
-    table.Add({problem.id(), problem.title(), FormatDuration(problem.limits().cpu_time()),
-               FormatBytes(problem.limits().memory_bytes()), absl::StrCat(problem.test_count()),
-               Checking(problem), problem.revision()});
+    table.Add(
+        {problem.id(), problem.title(),
+         problem.limits().has_cpu_time() ? FormatDuration(problem.limits().cpu_time()) : "derived",
+         FormatBytes(problem.limits().memory_bytes()), absl::StrCat(problem.test_count()),
+         Checking(problem), problem.format(), problem.revision()});
   }
   Print(table.ToString());
 }

@@ -1,13 +1,26 @@
 #include <malloc.h>
 
 #include <csignal>
+#include <cstdio>
+#include <iterator>
+#include <memory>
 #include <string>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "server/cli/backend_options.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/cli/session.h"
+#include "server/languages/language.h"
 #include "server/log/log.h"
+#include "server/os/file.h"
+#include "server/problems/plugin/limits.h"
 #include "server/rpc/server.h"
+#include "server/sandbox/run.h"
 #include "server/service/backend.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -23,7 +36,11 @@ class Serve final : public Command {
           ->type_name("N")
           ->check(CLI::Range(1, 1'000'000).description(""));
     };
-    add_limit("--queue-limit", options_.max_waiting_calls, "Grading calls that may wait");
+    add_limit("--queue-limit", waiting_calls_, "Grading calls that may wait");
+    add_limit("--program-queue-limit", waiting_programs_, "Programs that may wait");
+    add_limit("--cache-mib", cache_mib_, "Disk for compiled programs and packages");
+    add_limit("--compile-seconds", compile_seconds_, "CPU time for a compiler");
+    add_limit("--compile-memory-mib", compile_mib_, "Memory for a compiler");
     add_limit("--upload-limit-mib", upload_mib_, "The largest upload");
     add_limit("--plugin-seconds", plugin_seconds_, "How long a plugin may take to reply");
     add_limit("--plugin-memory-mib", plugin_mib_, "How much memory a plugin may use");
@@ -50,17 +67,14 @@ class Serve final : public Command {
     mallopt(M_MMAP_THRESHOLD, 4 * kMiB);
 
     Log log(quiet_ ? Log::Level::kWarning : Log::Level::kInfo);
-    ASSIGN_OR_RETURN(options_.data_folder, session.DataFolder());
-    options_.max_upload_bytes = upload_mib_ * kMiB;
-    options_.catalog = {.folders = session.ProblemFolders(),
-                        .plugin_limits = {.deadline = absl::Seconds(plugin_seconds_),
-                                          .memory_bytes = plugin_mib_ * kMiB},
-                        .idle_time = absl::Seconds(idle_seconds_)};
-    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, Backend::Open(options_));
+    ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(session.options()));
+    ApplyLimits(options);
+    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, Backend::Open(options));
     ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(*backend, log, listen_));
+    backend->judge().Start();
     log.Write(Log::Level::kInfo, "listening",
               {{.key = "address", .value = server->address()},
-               {.key = "data", .value = options_.data_folder.native()},
+               {.key = "data", .value = options.data_folder.native()},
                {.key = "problems", .value = std::ssize(backend->catalog().Ids())}});
     log.Flush();
     Print("listening on " + server->address() + "\n");
@@ -77,12 +91,31 @@ class Serve final : public Command {
   }
 
  private:
-  Backend::Options options_;
+  void ApplyLimits(Backend::Options& options) const {
+    options.max_waiting_calls = waiting_calls_;
+    options.jobs.max_waiting = waiting_programs_;
+    options.max_upload_bytes = upload_mib_ * kMiB;
+    options.catalog.plugin_limits = {.deadline = absl::Seconds(plugin_seconds_),
+                                     .memory_bytes = plugin_mib_ * kMiB};
+    options.catalog.idle_time = absl::Seconds(idle_seconds_);
+    options.toolchains.cache_bytes = cache_mib_ * kMiB;
+    RunLimits& compiling = options.toolchains.compile_limits;
+    compiling.cpu_time = absl::Seconds(compile_seconds_);
+    compiling.wall_time = 2 * compiling.cpu_time;
+    compiling.memory_bytes = compile_mib_ * kMiB;
+  }
+
+  const Backend::Options usual_;
   std::string listen_ = "127.0.0.1:50051";
-  int upload_mib_ = static_cast<int>(options_.max_upload_bytes / kMiB);
+  int waiting_calls_ = usual_.max_waiting_calls;
+  int waiting_programs_ = static_cast<int>(usual_.jobs.max_waiting);
+  int cache_mib_ = static_cast<int>(usual_.toolchains.cache_bytes / kMiB);
+  int compile_seconds_ = static_cast<int>(absl::ToInt64Seconds(kCompileLimits.cpu_time));
+  int compile_mib_ = static_cast<int>(kCompileLimits.memory_bytes / kMiB);
+  int upload_mib_ = static_cast<int>(usual_.max_upload_bytes / kMiB);
   int plugin_seconds_ = static_cast<int>(absl::ToInt64Seconds(PluginLimits().deadline));
   int plugin_mib_ = static_cast<int>(PluginLimits().memory_bytes / kMiB);
-  int idle_seconds_ = static_cast<int>(absl::ToInt64Seconds(options_.catalog.idle_time));
+  int idle_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.catalog.idle_time));
   int drain_seconds_ = 30;
   bool quiet_ = false;
 };

@@ -1,32 +1,26 @@
+#include <memory>
 #include <string>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "assay/v1/grader_service.pb.h"
+#include "assay/v1/submission.pb.h"
 #include "server/cli/command.h"
+#include "server/cli/parse_verdict.h"
 #include "server/cli/print.h"
 #include "server/cli/print_submission.h"
+#include "server/cli/session.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
 
 namespace assay {
 namespace {
-
-absl::StatusOr<v1::Verdict> ParseVerdict(std::string_view text) {
-  const std::string name =
-      absl::StrReplaceAll(absl::AsciiStrToUpper(text), {{"-", "_"}, {" ", "_"}});
-  std::string known;
-  for (int verdict = v1::VERDICT_ACCEPTED; verdict <= v1::Verdict_MAX; ++verdict) {
-    const std::string& full = v1::Verdict_Name(verdict);
-    if (name == full || name == absl::StripPrefix(full, "VERDICT_")) {
-      return static_cast<v1::Verdict>(verdict);
-    }
-    absl::StrAppend(&known, " ", absl::StrReplaceAll(EnumWords(full), {{" ", "-"}}));
-  }
-  return absl::InvalidArgumentError(
-      absl::StrCat(Quote(text), " is not a verdict; use one of", known));
-}
 
 absl::StatusOr<google::protobuf::Timestamp> ParseMoment(const std::string& text) {
   if (absl::Duration ago; absl::ParseDuration(text, &ago)) return ToProto(absl::Now() - ago);
@@ -41,13 +35,13 @@ absl::StatusOr<google::protobuf::Timestamp> ParseMoment(const std::string& text)
 }
 
 void PrintTable(const v1::ListSubmissionsResponse& page) {
-  Table table({"NAME", "CREATED", "PROBLEM", "CONTESTANT", "VERDICT", "REASON"});
+  Table table({"NAME", "CREATED", "PROBLEM", "CONTESTANT", "LANGUAGE", "VERDICT", "REASON"});
   for (const v1::Submission& record : page.submissions()) {
     table.Add({record.name(),
                absl::FormatTime("%Y-%m-%d %H:%M:%S", FromProto(record.create_time()),
                                 absl::LocalTimeZone()),
-               record.problem(), record.contestant(), FormatVerdict(record.verdict(), ""),
-               Printable(record.reason(), 60)});
+               record.problem(), record.contestant(), record.program().language(),
+               FormatOutcome(record), Printable(record.reason(), 60)});
   }
   Print(table.ToString());
   if (!page.next_page_token().empty()) Remark("for older ones: --page " + page.next_page_token());
@@ -82,7 +76,7 @@ class Submissions final : public Command {
   absl::Status Show(Session& session) const {
     v1::GetSubmissionRequest request;
     request.set_name(SubmissionArgument(name_));
-    if (session.json()) request.set_view(v1::SUBMISSION_VIEW_FULL);
+    request.set_view(v1::SUBMISSION_VIEW_FULL);
     ASSIGN_OR_RETURN(const auto submission, session.Call<v1::Submission>(request));
     session.json() ? PrintJson(submission) : PrintSubmission(submission);
     return absl::OkStatus();

@@ -1,8 +1,13 @@
+#include <memory>
 #include <string>
 
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/cli/session.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -18,6 +23,9 @@ void PrintTable(const v1::ListTimingsResponse& response) {
     };
     add("reference", timings.reference_time());
     add("check", timings.check_time());
+    for (const v1::LanguageTimings& language : timings.languages()) {
+      add("accepted " + language.language(), language.contestant_time());
+    }
   }
   Print(table.ToString());
 }

@@ -1,53 +1,79 @@
+#include <memory>
 #include <string>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "assay/v1/problem_service.pb.h"
+#include "assay/v1/submission.pb.h"
 #include "server/cli/command.h"
+#include "server/cli/files.h"
+#include "server/cli/parse_verdict.h"
 #include "server/cli/print.h"
-#include "server/text/escape.h"
-
+#include "server/cli/print_verification.h"
+#include "server/cli/session.h"
+#include "server/cli/status_area.h"
+#include "server/os/file.h"
+#include "server/os/tree.h"
+#include "server/status/status.h"
 namespace assay {
 namespace {
 
-std::string Words(v1::Verification::Outcome outcome) {
-  return EnumWords(v1::Verification::Outcome_Name(outcome));
-}
-
-void PrintReport(const v1::Verification& report) {
-  Table checks({"CHECK", "OUTCOME", "DETAIL"});
-  for (const auto& check : report.checks()) {
-    checks.Add({check.name(), Words(check.outcome()), check.detail()});
+// Reads FOLDER/VERDICT/SOURCE.
+absl::Status AddSolutions(const Path& folder, v1::VerifyProblemRequest& request) {
+  if (!IsFolder(folder)) return absl::InvalidArgumentError(folder.native() + " is not a folder");
+  ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(folder));
+  for (const Path& file : files) {
+    if (file.filename().native().starts_with('.')) continue;
+    v1::VerifyProblemRequest::Solution& solution = *request.add_solutions();
+    ASSIGN_OR_RETURN(
+        const v1::Verdict expected,
+        InContext("the folder of " + file.native(), ParseVerdict(file.parent_path().native())));
+    solution.set_expected(expected);
+    ASSIGN_OR_RETURN(*solution.mutable_program(), ReadProgram(folder / file, ""));
   }
-  Print(checks.ToString());
-  Print(Printable(absl::StrCat(report.problem(), ", revision ", report.problem_revision(), ": ",
-                               Words(report.outcome()))) +
-        "\n");
+  return absl::OkStatus();
 }
 
-class Verify final : public Command {
+class VerifyProblem final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command =
-        *program.add_subcommand("verify", "Check that a problem agrees with itself");
+        *program.add_subcommand("verify", "Check a problem's data and its labelled solutions");
     AddProblemArgument(command, problem_);
+    command
+        .add_option("--solutions", solutions_,
+                    "More solutions, in folders such as DIR/accepted and DIR/wrong_answer")
+        ->type_name("DIR");
     return command;
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     v1::VerifyProblemRequest request;
     ASSIGN_OR_RETURN(*request.mutable_problem(), session.ProblemId(problem_));
-    ASSIGN_OR_RETURN(const Client* client, session.Connect());
-    ASSIGN_OR_RETURN(const auto report,
-                     client->Watch<v1::Verification>(request, [](const v1::Verification&) {}));
-    session.json() ? PrintJson(report) : PrintReport(report);
+    if (!solutions_.empty()) RETURN_IF_ERROR(AddSolutions(solutions_, request));
+    ASSIGN_OR_RETURN(const v1::Verification report, Watch(session, request));
+    session.json() ? PrintJson(report) : PrintVerification(report);
     return report.outcome() == v1::Verification::OUTCOME_PASSED ? Exit::kDone : Exit::kNotAccepted;
   }
 
  private:
+  static absl::StatusOr<v1::Verification> Watch(Session& session,
+                                                const v1::VerifyProblemRequest& request) {
+    StatusArea area;
+    return session.Watch<v1::Verification>(request, [&](const v1::Verification& report) {
+      area.Show(absl::StrCat(report.checks_size(), " checks and ", report.solutions_size(),
+                             " solutions done\n"));
+    });
+  }
+
   std::string problem_;
+  std::string solutions_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> VerifyCommand() { return std::make_unique<Verify>(); }
+std::unique_ptr<Command> VerifyCommand() { return std::make_unique<VerifyProblem>(); }
 
 }  // namespace assay

@@ -101,8 +101,9 @@ Meter::Usage CgroupMeter::Measure() {
   const Counters now = ReadCounters();
   const bool killed = now.kills > at_start_.kills;
   if (killed) {
-    const bool at_own_limit = unified() ? now.own_shortages > at_start_.own_shortages
-                                        : NumberAfter("", Read(memory_peak_)) > memory_bytes_ / 16 * 15;
+    const bool at_own_limit = unified()
+                                  ? now.own_shortages > at_start_.own_shortages
+                                  : NumberAfter("", Read(memory_peak_)) > memory_bytes_ / 16 * 15;
     if (!at_own_limit) throw Failure("the host ran out of memory and killed the program");
   }
   return {.cpu_ns = now.cpu_ns - at_start_.cpu_ns, .out_of_memory = killed};
@@ -110,7 +111,8 @@ Meter::Usage CgroupMeter::Measure() {
 
 // Both figures are too high: the cgroup's by the page cache, the resident size by shared libraries.
 int64_t CgroupMeter::PeakBytes(int64_t resident_bytes) {
-  const int64_t charged = memory_peak_.valid() ? NumberAfter("", Read(memory_peak_)) : memory_bytes_;
+  const int64_t charged =
+      memory_peak_.valid() ? NumberAfter("", Read(memory_peak_)) : memory_bytes_;
   return std::min(resident_bytes, charged);
 }
 

@@ -39,10 +39,10 @@ class CgroupMeter final : public Meter {
   Counters ReadCounters() const;
 
   Folders folders_;
-  Fd folder_;               // In v2.
-  std::vector<Fd> tasks_;   // In v1.
+  Fd folder_;              // In v2.
+  std::vector<Fd> tasks_;  // In v1.
   Fd memory_limit_;
-  Fd memory_peak_;          // Absent in v2 before Linux 6.12, which cannot reset it.
+  Fd memory_peak_;  // Absent in v2 before Linux 6.12, which cannot reset it.
   Fd memory_events_;
   Fd process_limit_;
   Fd cpu_usage_;

@@ -103,7 +103,8 @@ pid_t Start(const Setup& setup, const Order& order) {
   }
   errors_in.Close();
   std::array<char, sizeof Report().error> text{};
-  if (Must(read(errors.get(), text.data(), text.size() - 1), "read") > 0) throw Failure(text.data());
+  if (Must(read(errors.get(), text.data(), text.size() - 1), "read") > 0)
+    throw Failure(text.data());
   return pid;
 }
 

@@ -18,7 +18,8 @@ std::vector<std::string> NumberedFolders(const std::string& parent) {
   std::vector<std::string> folders;
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(parent.c_str()), closedir);
   while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
-    if (std::strtol(entry->d_name, nullptr, 10) > 1) folders.push_back(parent + "/" + entry->d_name);
+    if (std::strtol(entry->d_name, nullptr, 10) > 1)
+      folders.push_back(parent + "/" + entry->d_name);
   }
   return folders;
 }

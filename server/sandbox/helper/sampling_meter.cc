@@ -26,7 +26,8 @@ pid_t SamplingMeter::Fork(const Request& request) {
 Meter::Usage SamplingMeter::Measure() {
   struct statvfs scratch{};
   Must(statvfs("/tmp", &scratch), "measure /tmp");
-  const auto in_scratch = static_cast<int64_t>((scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize);
+  const auto in_scratch =
+      static_cast<int64_t>((scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize);
   // Read first, so that a process that is reaped meanwhile is never counted twice.
   int64_t cpu_ns = ReapedCpuNanoseconds();
   int64_t resident = 0;

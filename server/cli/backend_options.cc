@@ -1,0 +1,49 @@
+#include "server/cli/backend_options.h"
+
+#include <cstdlib>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "server/os/file.h"
+#include "server/os/host.h"
+#include "server/status/status.h"
+namespace assay {
+namespace {
+
+Path PathFromEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+absl::StatusOr<Path> DataFolder(const CommonOptions& common) {
+  if (!common.data.empty()) return common.data;
+  if (const Path data = PathFromEnvironment("ASSAY_DATA"); !data.empty()) return data;
+  if (const Path xdg = PathFromEnvironment("XDG_DATA_HOME"); xdg.is_absolute())
+    return xdg / "assay";
+  if (const Path home = PathFromEnvironment("HOME"); !home.empty())
+    return home / ".local/share/assay";
+  return absl::InvalidArgumentError("HOME is not set, so give --data DIR or ASSAY_DATA");
+}
+
+}  // namespace
+
+absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common) {
+  Backend::Options options;
+  ASSIGN_OR_RETURN(options.data_folder, DataFolder(common));
+  options.catalog.folders = common.problem_folders;
+  options.catalog.packages = {.link_roots = common.link_roots,
+                              .testlib = common.testlib.empty()
+                                             ? PathFromEnvironment("ASSAY_TESTLIB")
+                                             : Path(common.testlib)};
+  options.toolchains.language_folders = common.language_folders;
+  options.toolchains.use_cgroups = PathFromEnvironment("ASSAY_NO_CGROUPS").empty();
+  options.toolchains.slots = common.slots.value_or(CoreCount());
+  if (options.toolchains.slots < 0 || options.toolchains.slots > CoreCount()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--slots must be from 0 to ", CoreCount(),
+                     ": programs that share a core cannot be timed fairly"));
+  }
+  return options;
+}
+
+}  // namespace assay

@@ -1,0 +1,58 @@
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "assay/v1/judge_service.pb.h"
+#include "assay/v1/submission.pb.h"
+#include "server/cli/command.h"
+#include "server/cli/print.h"
+#include "server/cli/print_submission.h"
+#include "server/cli/program_argument.h"
+#include "server/cli/session.h"
+#include "server/status/status.h"
+namespace assay {
+namespace {
+
+class JudgeSource final : public Command {
+ public:
+  CLI::App& Declare(CLI::App& program) override {
+    CLI::App& command =
+        *program.add_subcommand("judge", "Compile a program, run the tests and record it");
+    AddProblemArgument(command, problem_);
+    source_.Declare(command);
+    command.add_flag("--all", run_all_, "Go on after a test fails");
+    AddLabelOptions(command, request_);
+    return command;
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(*request_.mutable_program(), source_.Read());
+    ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));
+    request_.set_run_all_tests(run_all_);
+    ASSIGN_OR_RETURN(const auto queued, session.Call<v1::Submission>(request_));
+    ASSIGN_OR_RETURN(const v1::SubmissionEvent last,
+                     InContext(queued.name(), Watch(session, queued.name())));
+    session.json() ? PrintJson(last.submission()) : PrintSubmission(last.submission());
+    return ExitFor(last.submission().verdict());
+  }
+
+ private:
+  static absl::StatusOr<v1::SubmissionEvent> Watch(Session& session, const std::string& name) {
+    v1::WatchSubmissionRequest request;
+    request.set_name(name);
+    LiveTests table;
+    return session.Watch<v1::SubmissionEvent>(request,
+                                              [&](const auto& event) { table.Show(event); });
+  }
+
+  v1::CreateSubmissionRequest request_;
+  std::string problem_;
+  ProgramArgument source_;
+  bool run_all_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> JudgeCommand() { return std::make_unique<JudgeSource>(); }
+
+}  // namespace assay

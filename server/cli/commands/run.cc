@@ -1,0 +1,70 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_format.h"
+#include "assay/v1/judge_service.pb.h"
+#include "server/cli/command.h"
+#include "server/cli/files.h"
+#include "server/cli/print.h"
+#include "server/cli/print_submission.h"
+#include "server/cli/program_argument.h"
+#include "server/cli/session.h"
+#include "server/os/file.h"
+#include "server/status/status.h"
+#include "server/text/escape.h"
+namespace assay {
+namespace {
+
+void PrintRun(const v1::RunProgramResponse& run) {
+  isatty(STDOUT_FILENO) != 0 ? Print(PrintableLines(run.output(), run.output().size()))
+                             : Print(run.output());
+  std::fflush(stdout);
+  const bool compiled = run.verdict() != v1::VERDICT_COMPILE_ERROR;
+  absl::FPrintF(
+      stderr, "%s",
+      PrintableLines(compiled ? run.execution().stderr() : run.compilation().output(), kMiB));
+  if (run.verdict() != v1::VERDICT_UNSPECIFIED)
+    Complain(FormatVerdict(run.verdict(), run.reason()));
+  if (compiled) Remark(FormatUsage(run.execution()));
+}
+
+class RunSource final : public Command {
+ public:
+  CLI::App& Declare(CLI::App& program) override {
+    CLI::App& command =
+        *program.add_subcommand("run", "Run a program on your own input, in the sandbox");
+    source_.Declare(command);
+    command.add_option("INPUT", input_, "The input file; stdin by default");
+    command.add_option("--problem", problem_, "Use this problem's limits, not 5 s and 512 MiB")
+        ->type_name("PROBLEM");
+    return command;
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    RETURN_IF_ERROR(CheckStdinUsedOnce(source_.file(), input_));
+    v1::RunProgramRequest request;
+    ASSIGN_OR_RETURN(*request.mutable_program(), source_.Read());
+    if (!problem_.empty()) {
+      ASSIGN_OR_RETURN(*request.mutable_problem(), session.ProblemId(problem_));
+    }
+    ASSIGN_OR_RETURN(*request.mutable_input(), ReadArgument(input_));
+    ASSIGN_OR_RETURN(const auto run, session.Call<v1::RunProgramResponse>(request));
+    session.json() ? PrintJson(run) : PrintRun(run);
+    return run.verdict() == v1::VERDICT_UNSPECIFIED ? Exit::kDone : Exit::kNotAccepted;
+  }
+
+ private:
+  ProgramArgument source_;
+  std::string input_ = "-";
+  std::string problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> RunCommand() { return std::make_unique<RunSource>(); }
+
+}  // namespace assay

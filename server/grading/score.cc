@@ -1,0 +1,174 @@
+#include "server/grading/score.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "assay/v1/problem.pb.h"
+#include "server/problems/group.h"
+#include "server/problems/jury.h"
+#include "server/status/status.h"
+namespace assay {
+namespace {
+
+// From the mildest. A group that did not run has no verdict of its own to give.
+constexpr std::array kBySeverity = {
+    v1::VERDICT_UNSPECIFIED,           v1::VERDICT_WRONG_ANSWER,
+    v1::VERDICT_OUTPUT_LIMIT_EXCEEDED, v1::VERDICT_TIME_LIMIT_EXCEEDED,
+    v1::VERDICT_MEMORY_LIMIT_EXCEEDED, v1::VERDICT_RUNTIME_ERROR};
+
+v1::Verdict CombineVerdicts(const Group& group, std::span<const Grade> members) {
+  const auto passes = [](const Grade& member) { return Passes(member.verdict); };
+  if (group.verdicts == Group::Verdicts::kAlwaysAccept || std::ranges::all_of(members, passes) ||
+      (group.accept_if_any && std::ranges::any_of(members, passes))) {
+    return v1::VERDICT_ACCEPTED;
+  }
+  const auto severity = [](v1::Verdict verdict) { return std::ranges::find(kBySeverity, verdict); };
+  v1::Verdict chosen = v1::VERDICT_UNSPECIFIED;
+  for (const Grade& member : members) {
+    if (!passes(member) && severity(member.verdict) > severity(chosen)) chosen = member.verdict;
+    if (group.verdicts == Group::Verdicts::kFirstError && chosen != v1::VERDICT_UNSPECIFIED) break;
+  }
+  return chosen;
+}
+
+double CombineScores(const Group& group, std::span<const Grade> members) {
+  if (members.empty()) return 0;
+  if (group.scores == Group::Scores::kMin)
+    return std::ranges::min(members, {}, &Grade::score).score;
+  if (group.scores == Group::Scores::kMax)
+    return std::ranges::max(members, {}, &Grade::score).score;
+  long double sum = 0;  // So that thirds of 100 come to 100.
+  for (const Grade& member : members) sum += member.score;
+  return static_cast<double>(group.scores == Group::Scores::kSum ? sum : sum / members.size());
+}
+
+class Walk {
+ public:
+  Walk(Problem& problem, absl::FunctionRef<absl::StatusOr<v1::TestResult>(int)> run,
+       absl::FunctionRef<bool()> wants_more, const StopToken& stop)
+      : problem_(problem), run_(run), wants_more_(wants_more), stop_(stop) {}
+
+  absl::StatusOr<Score> Run() {
+    const Jury* jury = problem_.jury();
+    Group root = jury == nullptr ? Group() : jury->terms().tests;
+    AddTests(root, jury == nullptr ? 0 : static_cast<int>(jury->terms().twins.size()),
+             problem_.description().tests_size());
+    ASSIGN_OR_RETURN(const Grade grade, GradeGroup(root));
+    Score score = {.verdict = Overall(grade), .groups = std::move(groups_)};
+    if (problem_.description().has_scoring() || checker_gave_points_) score.points = grade.score;
+    if (score.verdict == v1::VERDICT_ACCEPTED || shortfalls_.empty()) return score;
+    const auto cause = std::ranges::find(shortfalls_, score.verdict, &Shortfall::verdict);
+    score.blamed = (cause == shortfalls_.end() ? shortfalls_.front() : *cause).test;
+    return score;
+  }
+
+ private:
+  struct Shortfall {
+    int test;
+    v1::Verdict verdict;
+  };
+
+  v1::Verdict Overall(const Grade& grade) const {
+    const auto failure = std::ranges::find_if_not(shortfalls_, Passes, &Shortfall::verdict);
+    const v1::Verdict first_failure =
+        failure == shortfalls_.end() ? v1::VERDICT_WRONG_ANSWER : failure->verdict;
+    if (grade.verdict == v1::VERDICT_UNSPECIFIED) return first_failure;
+    if (!Passes(grade.verdict)) return grade.verdict;
+    if (!grade.flawless) return grade.score > 0 ? v1::VERDICT_PARTIALLY_ACCEPTED : first_failure;
+    const v1::Scoring& scoring = problem_.description().scoring();
+    const bool is_best =
+        scoring.has_max_score()
+            ? grade.score >= scoring.max_score() - (1e-9 * std::abs(scoring.max_score()))
+            : shortfalls_.empty();
+    return is_best ? v1::VERDICT_ACCEPTED : v1::VERDICT_PARTIALLY_ACCEPTED;
+  }
+
+  absl::StatusOr<Grade> GradeTest(const Group& test) {
+    ASSIGN_OR_RETURN(const v1::TestResult result, run_(test.test));
+    const bool passed = Passes(result.verdict());
+    if (result.verdict() != v1::VERDICT_ACCEPTED) {
+      shortfalls_.push_back({.test = test.test, .verdict = result.verdict()});
+    }
+    checker_gave_points_ |= result.has_score();
+    const double usual = passed ? test.score_if_passed : test.score_if_failed;
+    return Grade{.verdict = result.verdict(),
+                 .score = result.has_score() ? result.score() : usual,
+                 .flawless = passed};
+  }
+
+  absl::StatusOr<Grade> GradeMembers(const Group& group) {
+    std::vector<Grade> grades;
+    for (const Group& member : group.members) {
+      if (group.stop_at_failure && !grades.empty() && !Passes(grades.back().verdict)) {
+        RETURN_IF_ERROR(RunIfWanted(member));
+        continue;
+      }
+      const auto earlier = std::ssize(shortfalls_);
+      ASSIGN_OR_RETURN(const Grade grade, member.test < 0 ? GradeGroup(member) : GradeTest(member));
+      if (member.counts) {
+        grades.push_back(grade);
+      } else {
+        shortfalls_.resize(earlier);
+      }
+    }
+    Grade grade = {.verdict = CombineVerdicts(group, grades),
+                   .score = CombineScores(group, grades)};
+    if (group.grader_arguments) {
+      ASSIGN_OR_RETURN(grade, problem_.jury()->RunGrader(group, grades, stop_));
+    }
+    grade.flawless = std::ranges::all_of(grades, &Grade::flawless);
+    return grade;
+  }
+
+  absl::StatusOr<Grade> GradeGroup(const Group& group) {
+    Grade grade;
+    if (std::ranges::all_of(group.requirements,
+                            [&](auto& name) { return passed_.contains(name); })) {
+      ASSIGN_OR_RETURN(grade, GradeMembers(group));
+    } else {
+      RETURN_IF_ERROR(RunIfWanted(group));
+    }
+    if (grade.flawless) passed_.insert(group.name);
+    if (!group.name.empty() && problem_.description().has_scoring()) {
+      v1::GroupResult& result = groups_.emplace_back();
+      result.set_name(group.name);
+      const bool in_part = Passes(grade.verdict) && !grade.flawless;
+      result.set_verdict(in_part ? v1::VERDICT_PARTIALLY_ACCEPTED : grade.verdict);
+      result.set_score(grade.score);
+    }
+    return grade;
+  }
+
+  absl::Status RunIfWanted(const Group& group) {
+    if (!wants_more_()) return absl::OkStatus();
+    if (group.test >= 0) return run_(group.test).status();
+    for (const Group& member : group.members) RETURN_IF_ERROR(RunIfWanted(member));
+    return absl::OkStatus();
+  }
+
+  Problem& problem_;
+  absl::FunctionRef<absl::StatusOr<v1::TestResult>(int)> run_;
+  absl::FunctionRef<bool()> wants_more_;
+  const StopToken& stop_;
+  std::set<std::string> passed_;
+  std::vector<v1::GroupResult> groups_;
+  std::vector<Shortfall> shortfalls_;
+  bool checker_gave_points_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<Score> ScoreTests(Problem& problem,
+                                 absl::FunctionRef<absl::StatusOr<v1::TestResult>(int)> run,
+                                 absl::FunctionRef<bool()> wants_more, const StopToken& stop) {
+  return Walk(problem, run, wants_more, stop).Run();
+}
+
+}  // namespace assay
