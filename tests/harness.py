@@ -11,11 +11,19 @@ from pathlib import Path
 import grpc
 import pytest
 
-from assay.v1 import grader_service_pb2, grader_service_pb2_grpc, problem_service_pb2_grpc
+from assay.v1 import (
+    grader_service_pb2,
+    grader_service_pb2_grpc,
+    judge_service_pb2,
+    judge_service_pb2_grpc,
+    problem_service_pb2_grpc,
+    submission_pb2,
+)
 
 PREFIX = Path(os.environ["ASSAY_PREFIX"]).resolve()
 ASSAY = PREFIX / "bin/assay"
 TESTDATA = Path("testdata").absolute()
+SOLUTIONS = TESTDATA / "solutions"
 SANITIZED = "ASSAY_SANITIZED" in os.environ
 PATIENCE = 120
 
@@ -49,6 +57,26 @@ def grade_request(problem="boj-2480", input=b"3 3 6\n", output=b"1300\n", **fiel
     )
 
 
+def program(source, language="c", file_name=""):
+    source = source if isinstance(source, bytes) else source.encode()
+    return submission_pb2.Program(source=source, language=language, file_name=file_name)
+
+
+def verdict(message):
+    return submission_pb2.Verdict.Name(message.verdict).removeprefix("VERDICT_")
+
+
+def cgroups_of(pid):
+    """The folders that Assay made for the process."""
+    for line in Path(f"/proc/{pid}/cgroup").read_text().splitlines():
+        _, controllers, path = line.split(":", 2)
+        if "/assay-" in path:
+            # A container may see only the end of the path.
+            parts = path.split("/")
+            ends = (Path("/sys/fs/cgroup", controllers, *parts[i:]) for i in range(len(parts)))
+            yield next(folder for folder in ends if folder.exists())
+
+
 class Cli:
     """Runs commands in a folder of their own, with their own records."""
 
@@ -80,11 +108,12 @@ class Cli:
 
 
 class Server:
-    def __init__(self, data, log, *flags, wrapper=()):
+    def __init__(self, data, log, *flags, wrapper=(), program=ASSAY):
+        self.data = data
         self.log = log
         with log.open("ab") as stderr:
             self.process = subprocess.Popen(
-                [*wrapper, ASSAY, "serve", "--listen", "127.0.0.1:0", "--data", data, *flags],
+                [*wrapper, program, "serve", "--listen", "127.0.0.1:0", "--data", data, *flags],
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
@@ -96,6 +125,35 @@ class Server:
         )
         self.grader = grader_service_pb2_grpc.GraderServiceStub(self.channel)
         self.problems = problem_service_pb2_grpc.ProblemServiceStub(self.channel)
+        self.judging = judge_service_pb2_grpc.JudgeServiceStub(self.channel)
+
+    def submit(self, problem, source, language="c", file_name="", **fields):
+        request = judge_service_pb2.CreateSubmissionRequest(
+            problem=problem, program=program(source, language, file_name), **fields
+        )
+        return self.judging.CreateSubmission(request, timeout=PATIENCE)
+
+    def wait(self, name):
+        request = judge_service_pb2.WaitSubmissionRequest(name=name)
+        return self.judging.WaitSubmission(request, timeout=PATIENCE)
+
+    def watch(self, name):
+        return self.judging.WatchSubmission(judge_service_pb2.WatchSubmissionRequest(name=name))
+
+    def judge(self, *arguments, **fields):
+        return self.wait(self.submit(*arguments, **fields).name)
+
+    def boxes(self):
+        """The processes below the server, each with its cgroups."""
+        found = {}
+        parents = [self.process.pid]
+        for parent in parents:
+            with contextlib.suppress(OSError, RuntimeError):
+                for listing in Path(f"/proc/{parent}/task").glob("*/children"):
+                    parents += map(int, listing.read_text().split())
+                found[parent] = list(cgroups_of(parent))
+        del found[self.process.pid]
+        return found
 
     def grade(self, *arguments, **fields):
         return self.grader.GradeOutput(grade_request(*arguments, **fields), timeout=PATIENCE)

@@ -64,3 +64,32 @@ sh_binary(
     args = ["$(rootpath //:prefix)/bin/assay"],
     data = ["//:prefix"],
 )
+
+assay_binary(
+    name = "sandbox",
+    srcs = ["sandbox.cc"],
+    args = ["$(rootpath //:prefix)"],
+    data = ["//:prefix"],
+    deps = [
+        ":measure",
+        "//server/languages",
+    ],
+)
+
+assay_binary(
+    name = "judging",
+    srcs = ["judging.cc"],
+    args = [
+        "$(rootpath //:prefix)/bin/assay",
+        "testdata/solutions",
+    ],
+    data = [
+        "//:prefix",
+        "//testdata",
+    ],
+    deps = [
+        ":running_server",
+        "//proto:judge_service",
+        "//server/wire:time",
+    ],
+)
