@@ -1,4 +1,5 @@
 #include <memory>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -15,25 +16,28 @@
 #include "server/cli/session.h"
 #include "server/cli/status_area.h"
 #include "server/os/file.h"
-#include "server/os/tree.h"
 #include "server/status/status.h"
 namespace assay {
 namespace {
 
+bool IsShown(const Path& path) { return !path.filename().native().starts_with('.'); }
+
 // Reads FOLDER/VERDICT/SOURCE.
 absl::Status AddSolutions(const Path& folder, v1::VerifyProblemRequest& request) {
   if (!IsFolder(folder)) return absl::InvalidArgumentError(folder.native() + " is not a folder");
-  ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(folder));
-  for (const Path& file : files) {
-    if (file.filename().native().starts_with('.')) continue;
-    v1::VerifyProblemRequest::Solution& solution = *request.add_solutions();
-    ASSIGN_OR_RETURN(
-        const v1::Verdict expected,
-        InContext("the folder of " + file.native(), ParseVerdict(file.parent_path().native())));
-    solution.set_expected(expected);
-    ASSIGN_OR_RETURN(*solution.mutable_program(), ReadProgram(folder / file, ""));
+  ASSIGN_OR_RETURN(const std::vector<Path> labels, ListFolder(folder));
+  for (const Path& label : labels | std::views::filter(IsFolder) | std::views::filter(IsShown)) {
+    ASSIGN_OR_RETURN(const v1::Verdict expected,
+                     InContext(label.native(), ParseVerdict(label.filename().native())));
+    ASSIGN_OR_RETURN(const std::vector<Path> files, ListFolder(label));
+    for (const Path& file : files | std::views::filter(IsShown)) {
+      v1::VerifyProblemRequest::Solution& solution = *request.add_solutions();
+      solution.set_expected(expected);
+      ASSIGN_OR_RETURN(*solution.mutable_program(), ReadProgram(file, ""));
+    }
   }
-  return absl::OkStatus();
+  if (!request.solutions().empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(folder.native() + " has no solutions, such as accepted/a.cpp");
 }
 
 class VerifyProblem final : public Command {

@@ -8,11 +8,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "server/os/fd.h"
 #include "server/sandbox/helper/root.h"
 #include "server/sandbox/helper/system.h"
 #include "server/sandbox/helper/watch.h"
@@ -119,10 +122,11 @@ bool ServeOneRun(const Setup& setup) {
   }
   EnterRoot(order->request.scratch_bytes);
 
+  const int64_t start_ns = MonotonicNanoseconds();
   const pid_t program = Start(setup, *order);
   Must(dup2(order->descriptors[0].get(), STDIN_FILENO), "keep the input");  // For its size.
   order->descriptors.clear();
-  const Report report = Watch(program, order->request, setup.meter, setup.socket);
+  const Report report = Watch(program, start_ns, order->request, setup.meter, setup.socket);
 
   const Fd scratch = Open("/tmp", O_RDONLY);
   const int attached = scratch.get();

@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdint>
 
+#include "server/os/fd.h"
 #include "server/sandbox/helper/processes.h"
 #include "server/sandbox/helper/system.h"
 
@@ -27,11 +29,12 @@ void Reap(pid_t program, int options, Report& report) {
   }
 }
 
-void WaitForEnd(pid_t program, const Request& request, Meter& meter, int socket, Report& report) {
+void WaitForEnd(pid_t program, int64_t start, const Request& request, Meter& meter, int socket,
+                Report& report) {
   const Fd process(Must(syscall(SYS_pidfd_open, program, 0), "watch the program"));
   std::array<pollfd, 2> events = {
       {{.fd = process.get(), .events = POLLIN}, {.fd = socket, .events = POLLIN}}};
-  const int64_t start = MonotonicNanoseconds();
+
   int64_t overslept = 0;
   for (Meter::Usage usage; !usage.out_of_memory && usage.cpu_ns <= request.cpu_ns;) {
     if (report.wall_ns >= request.wall_ns) {
@@ -62,9 +65,9 @@ bool ScratchIsFull() {
 
 }  // namespace
 
-Report Watch(pid_t program, const Request& request, Meter& meter, int socket) {
+Report Watch(pid_t program, int64_t start_ns, const Request& request, Meter& meter, int socket) {
   Report report{};
-  WaitForEnd(program, request, meter, socket, report);
+  WaitForEnd(program, start_ns, request, meter, socket, report);
   if (getpid() != 1) throw Failure("the run has no process namespace of its own");
   kill(-1, SIGKILL);
   Reap(program, 0, report);

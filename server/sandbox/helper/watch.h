@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+
 #include "server/sandbox/helper/meter.h"
 #include "server/sandbox/protocol.h"
 
@@ -10,7 +12,7 @@ namespace assay::box {
 
 // Waits until `program` ends, a limit is reached or `socket` stirs. Then kills every other process
 // of the namespace, and waits for them. Only for process 1.
-Report Watch(pid_t program, const Request& request, Meter& meter, int socket);
+Report Watch(pid_t program, int64_t start_ns, const Request& request, Meter& meter, int socket);
 
 }  // namespace assay::box
 
