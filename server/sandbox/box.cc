@@ -6,12 +6,24 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "absl/memory/memory.h"
 #include "absl/random/random.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "server/os/fd.h"
+#include "server/os/file.h"
 #include "server/os/process_tree.h"
 #include "server/sandbox/message.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -102,9 +114,9 @@ absl::Status Box::Start(const RunSpec& spec, Streams streams) {
 void Box::Kill() { box::SendMessage(socket_.get(), "k"); }
 
 bool Box::IsAsleep() const {
-  constexpr size_t kHelperAndInit = 2;
+  constexpr size_t kHelperAndInits = 3;
   const std::vector<pid_t> processes = ProcessTree(helper_->pid());
-  return processes.size() > kHelperAndInit && std::ranges::all_of(processes, assay::IsAsleep) &&
+  return processes.size() > kHelperAndInits && std::ranges::all_of(processes, assay::IsAsleep) &&
          ProcessTree(helper_->pid()) == processes;
 }
 

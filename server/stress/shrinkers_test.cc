@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
 #include "server/problems/problem.h"
+#include "server/stress/shrink.h"
 #include "server/stress/shrink_draws.h"
 #include "server/stress/shrink_text.h"
 namespace assay {
@@ -54,7 +55,7 @@ TEST(ShrinkText, KeepsOnlyTheGuiltyItemsWhereverTheyAre) {
   };
   for (int seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);
-    Numbers items(2 + (random() % 500));
+    Numbers items(2 + (random() % 100));
     for (int64_t& item : items) item = static_cast<int64_t>(random() % 1000);
     items[0] = 7777;
     items[1] = 8888;

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <linux/seccomp.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -113,10 +115,12 @@ pid_t Start(const Setup& setup, const Order& order) {
 
 }  // namespace
 
-bool ServeOneRun(const Setup& setup) {
+Ending ServeOneRun(const Setup& setup) {
   MountProcAndScratch();
+  eventfd_t taken = 0;
+  Must(eventfd_read(setup.turn, &taken), "wait for a turn");
   std::optional<Order> order = Receive(setup.socket);
-  if (!order) return false;
+  if (!order) return kFinal;
   for (size_t i = 0; i + 1 < order->mounts.size(); i += 2) {
     MountFolder(order->mounts[i], order->mounts[i + 1]);
   }
@@ -130,7 +134,12 @@ bool ServeOneRun(const Setup& setup) {
 
   const Fd scratch = Open("/tmp", O_RDONLY);
   const int attached = scratch.get();
-  return SendMessage(setup.socket, BytesOf(report), {&attached, order->request.return_scratch});
+  if (!SendMessage(setup.socket, BytesOf(report), {&attached, order->request.return_scratch}))
+    return kFinal;
+  struct statvfs space{};
+  if (fstatvfs(attached, &space) != 0 || space.f_bfree != space.f_blocks) return kTurnKept;
+  Must(eventfd_write(setup.turn, 1), "pass the turn");
+  return kTurnPassed;
 }
 
 }  // namespace assay::box

@@ -13,14 +13,24 @@ namespace assay::box {
 // What the helper sets up once for all its runs.
 struct Setup {
   int socket;
+  // An eventfd that one init at a time takes, to read the next request.
+  int turn;
   const Identity& identity;
   Meter& meter;
   std::span<sock_filter> filter;
 };
 
-// The life of process 1 of a run's namespaces: waits for a request, starts the program, watches it,
-// kills all that is left, and reports. Returns false if the server has gone.
-bool ServeOneRun(const Setup& setup);
+// An init's exit code.
+enum Ending {
+  kTurnPassed = 0,
+  kFinal = 1,
+  // The files in its /tmp count against the cgroup until it is gone, so the helper passes the turn.
+  kTurnKept = 2,
+};
+
+// The life of process 1 of a run's namespaces: waits for its turn and a request, starts the
+// program, watches it, kills all that is left, and reports.
+Ending ServeOneRun(const Setup& setup);
 
 }  // namespace assay::box
 

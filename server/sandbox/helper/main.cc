@@ -4,7 +4,7 @@
 //                     └ init        one for each run: process, mount and IPC namespaces
 //                       └ program   no privileges, the filter, the limits
 //
-// The next init is made as soon as the last has ended, so a request finds its namespaces ready.
+// The next init is made while the one before it works, so a request finds its namespaces ready.
 // When the socket closes, however the server ended, the init kills the run and the helper removes
 // the cgroups.
 //
@@ -13,6 +13,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -20,11 +21,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
+#include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "server/os/fd.h"
 #include "server/sandbox/helper/cgroup_meter.h"
 #include "server/sandbox/helper/init.h"
 #include "server/sandbox/helper/root.h"
@@ -50,23 +55,35 @@ void ReserveDescriptors() {
   for (int fd = 0; fd < kSocket; ++fd) Must(dup2(null.get(), fd), "reserve a descriptor");
 }
 
-// Returns whether there may be another run.
-bool RunInit(const Setup& setup) {
+pid_t StartInit(const Setup& setup) {
   const pid_t init = Must(syscall(SYS_clone, CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWIPC | SIGCHLD,
                                   nullptr, nullptr, nullptr, nullptr),
                           "make a run's namespaces");
   if (init == 0) {
     try {
       Must(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the run to the helper");
-      _exit(ServeOneRun(setup) ? 0 : 1);
+      _exit(ServeOneRun(setup));
     } catch (const std::exception& failure) {
       ReportFailure(kSocket, failure.what());
-      _exit(1);
+      _exit(kFinal);
     }
   }
-  int status = 0;
-  Must(waitpid(init, &status, 0), "wait for a run");
-  return status == 0;
+  return init;
+}
+
+void KeepTwoInits(const Setup& setup) {
+  for (std::array inits = {StartInit(setup), StartInit(setup)};;) {
+    int status = 0;
+    const size_t ended = Must(wait(&status), "wait for a run") == inits[0] ? 0 : 1;
+    const int ending = WIFEXITED(status) ? WEXITSTATUS(status) : kFinal;
+    if (ending == kFinal) {
+      kill(inits[1 - ended], SIGKILL);
+      wait(nullptr);
+      return;
+    }
+    if (ending == kTurnKept) Must(eventfd_write(setup.turn, 1), "pass the turn");
+    inits[ended] = StartInit(setup);
+  }
 }
 
 void Serve(const std::vector<std::string>& arguments) {
@@ -86,8 +103,12 @@ void Serve(const std::vector<std::string>& arguments) {
   std::unique_ptr<Meter> meter = std::make_unique<SamplingMeter>();
   if (!cgroups.empty()) meter = std::make_unique<CgroupMeter>(cgroups);
 
-  while (RunInit({.socket = kSocket, .identity = identity, .meter = *meter, .filter = filter})) {
-  }
+  const Fd turn(Must(eventfd(1, EFD_CLOEXEC), "make an eventfd"));
+  KeepTwoInits({.socket = kSocket,
+                .turn = turn.get(),
+                .identity = identity,
+                .meter = *meter,
+                .filter = filter});
 }
 
 }  // namespace

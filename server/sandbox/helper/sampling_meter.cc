@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <string>
 
 #include "server/sandbox/helper/processes.h"
 #include "server/sandbox/helper/system.h"
@@ -15,8 +16,8 @@ pid_t SamplingMeter::Fork(const Request& request) {
   limit_bytes_ = request.memory_bytes;
   const pid_t pid = Must(fork(), "fork");
   if (pid == 0) {
-    // In a user namespace, the helper and the init count as the same user.
-    const rlim_t count = request.processes + (getuid() == 0 ? 0 : 2);
+    // In a user namespace, the helper and its two inits count as the same user.
+    const rlim_t count = request.processes + (getuid() == 0 ? 0 : 3);
     const rlimit limit = {.rlim_cur = count, .rlim_max = count};
     Must(setrlimit(RLIMIT_NPROC, &limit), "limit processes");
   }
