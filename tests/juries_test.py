@@ -31,6 +31,7 @@ open(sys.argv[3] + "score_multiplier.txt", "w").write(str(1 - gap / 2))
 sys.exit(42)"""
 POINTS = """import sys
 gap = abs(int(open(sys.argv[2]).read()) - int(open(sys.argv[3]).read()))
+if gap > 3: print("looking", file=sys.stderr)
 sys.stderr.write(["ok", "points 2.5 nearly", "wrong answer far off", "FAIL"][gap])
 sys.exit([0, 7, 1, 3][gap])"""
 CHECKER = '<checker><source path="files/check.py"/></checker>'
@@ -52,6 +53,16 @@ PACKAGES = {
         "tests/01.a": "",
         "files/talk.c": INTERACTOR.replace("NO", "1").replace("YES", "0"),
     },
+    "talk-for-points": polygon(
+        ['method="manual" points="4"'], '<interactor><source path="files/talk.c"/></interactor>'
+    )
+    | {
+        "tests/01": "21\n",
+        "tests/01.a": "",
+        "files/talk.c": INTERACTOR.replace("NO", "1").replace(
+            "YES", 'fputs("points 4", stderr), 7'
+        ),
+    },
     "passes": one_test("encode abc\n", "")
     | {
         "problem.yaml": NEW + "type: multi-pass\nlimits: {time_limit: 2}",
@@ -60,6 +71,14 @@ PACKAGES = {
     "near": kattis(NEW + "type: scoring\nlimits: {time_limit: 2}")
     | {"output_validator/v.py": NEAR},
     "points": polygon(['cmd="gen 1 2" points="10"'] * 2, CHECKER) | {"files/check.py": POINTS},
+    "whole-group": polygon(
+        ['cmd="gen 1 2" points="5" group="a"'] * 2,
+        CHECKER,
+        '<group name="a" points-policy="complete-group"/>',
+    )
+    | {"files/check.py": POINTS},
+    "free-sample": polygon(['cmd="gen 1 2" points="0"', 'cmd="gen 1 2" points="5"'], CHECKER)
+    | {"files/check.py": POINTS},
     "unscored-points": polygon(['cmd="gen 1 2"'], CHECKER) | {"files/check.py": POINTS},
     "subtasks": SUBTASKS
     | {
@@ -130,7 +149,7 @@ TALKERS = {
 }
 
 
-@pytest.mark.parametrize("problem", ["talk", "polygon-talk"])
+@pytest.mark.parametrize("problem", ["talk", "polygon-talk", "talk-for-points"])
 @pytest.mark.parametrize("name", TALKERS)
 def test_an_interactive_verdict_is_the_same_every_time_under_load(server, problem, name):
     source, expected = TALKERS[name]
@@ -174,6 +193,8 @@ def test_two_passes_share_nothing_but_the_output(server, source, expected):
         ("points", 0, "ACCEPTED", 20),
         ("points", 1, "PARTIALLY_ACCEPTED", 5),
         ("points", 2, "WRONG_ANSWER", 0),
+        ("whole-group", 1, "PARTIALLY_ACCEPTED", 5),
+        ("free-sample", 1, "PARTIALLY_ACCEPTED", 2.5),
         ("unscored-points", 1, "PARTIALLY_ACCEPTED", 2.5),
     ],
 )
@@ -187,7 +208,7 @@ def test_a_checker_grades_an_output_with_its_message(server):
     assert (verdict(graded), graded.reason) == ("WRONG_ANSWER", "far off")
 
 
-@pytest.mark.parametrize(("problem", "gap"), [("near", 100), ("points", 3)])
+@pytest.mark.parametrize(("problem", "gap"), [("near", 100), ("points", 3), ("points", 4)])
 def test_a_failing_checker_gives_no_verdict(server, problem, gap):
     judged = server.judge(problem, printing(f"a + b + {gap}"))
     assert (judged.state, judged.verdict) == (Submission.STATE_FAILED, 0)

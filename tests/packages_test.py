@@ -70,6 +70,19 @@ def test_an_answer_as_it_was_saved(judge, tmp_path, answer):
         ({"problem.yaml": "problem_format_version: 2099-01"}, "2099-01"),
         ({"problem.yaml": NEW + "type: submit-answer"}, '"submit-answer" is not supported'),
         ({"problem.yaml": "validator_flags: nearly"}, "nearly"),
+        ({"data/secret/zero.ans": "안녕".encode("cp949")}, "data/secret/zero.ans"),
+        ({"data/testdata.yaml": "grader_flags: always_accept"}, "always_accept"),
+        (
+            dict.fromkeys(cases(zero="ab", large="ab")) | {"data/secret/test_group.yaml": ""},
+            "no tests",
+        ),
+        (
+            {
+                "problem.yaml": NEW + f"constants: {{a: {'a' * 99999}}}",
+                "data/secret/zero.yaml": "{{a}}" * 999,
+            },
+            "64 MiB",
+        ),
         ({"include/c/grader.c": ""}, "include/ is not supported"),
         ({".timelimit": "soon"}, ".timelimit"),
     ],
@@ -100,7 +113,7 @@ def test_a_time_limit_is_read_or_derived(judge, tmp_path, change, limit):
     assert judged["program"]["limits"]["cpuTime"] == limit
 
 
-def test_shared_tests_and_stray_files(judge, tmp_path):
+def test_shared_tests_and_stray_files(assay, judge, tmp_path):
     strays = {
         "data/secret/.gitkeep": "",
         "data/secret/zero.png": b"\x89PNG",
@@ -110,6 +123,9 @@ def test_shared_tests_and_stray_files(judge, tmp_path):
     for suffix in (".in", ".ans"):
         (package / f"data/secret/b/zero{suffix}").symlink_to(f"../zero{suffix}")
     assert judge(package)["program"]["testCount"] == 4
+    (package / "data/secret/c").symlink_to("gone")
+    assay("problems", package, status=2)
+    assert "data/secret/c" in assay.stderr
 
 
 def test_a_link_that_leaves_the_package_needs_leave(assay, judge, tmp_path):
@@ -250,3 +266,11 @@ def test_an_archive_stays_within_its_folder_and_its_limits(assay, tmp_path, kind
     assay("upload", "sum.zip", status=2)
     assert [path.name for path in outside.iterdir()] == ["kept"]
     assert "sum" not in assay("problems")
+
+
+def test_two_packages_of_one_name_keep_their_records_apart(assay, judge, tmp_path):
+    write(tmp_path / "first/a", kattis() | {"input_validators/format.py": VALIDATOR})
+    write(tmp_path / "second/a", one_test(answer="4\n"))
+    assert judge("first/a")["problem"] == "a" != judge("second/a", status=1)["problem"]
+    assert "1 rejudged, 0 changed" in assay("rejudge", "second/a", "--all")
+    assert "not broken" in assay("hack", "1", stdin=b"8 9")

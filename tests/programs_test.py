@@ -1,13 +1,15 @@
 """Programs that other judges have misjudged."""
 
+import contextlib
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from packages import SUM, SUM_IN_C, one_test, write
 
-from harness import SOLUTIONS, Server, fails_with, verdict
+from harness import SOLUTIONS, Server, fails_with, is_running, verdict, wait_until
 
 DICE_IN_C = (SOLUTIONS / "boj-2480/accepted/plain.c").read_text()
 JAVA_BODY = """{ public static void main(String[] arguments) {
@@ -73,6 +75,10 @@ def test_each_language_runs_under_a_small_memory_limit(server, language, source)
         (
             "java",
             "class Main { public static void main(String[] a) { long[] b = new long[40_000_000]; } }",
+        ),
+        (
+            "java",
+            "class Main { public static void main(String[] a) { new Thread(() -> { long[] b = new long[40_000_000]; }).start(); } }",
         ),
         ("python", "a = b'x' * (300 << 20)"),
         ("node", "const a = []; for (;;) a.push(Buffer.alloc(1 << 24, 1));"),
@@ -184,6 +190,35 @@ def test_a_crash_names_its_ending(server, source, ending):
     assert verdict(judged) == "RUNTIME_ERROR"
     assert ending in judged.reason
     assert (only_run(judged).exit_code, only_run(judged).signal) in [(3, 0), (0, signal.SIGSEGV)]
+
+
+def main_of(server):
+    """The running program."""
+    for pid in server.boxes():
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{pid}/comm").read_text() == "main.out\n":
+                return pid
+    return None
+
+
+SLOW_TALKER = """#include <stdio.h>
+#include <unistd.h>
+int main() { sleep(1); for (int i = 0; i < 20000; ++i) puts("123456789"); }"""
+
+
+def test_a_server_that_stalls_is_not_the_programs_fault(server):
+    name = server.submit("long-answer", SLOW_TALKER).name
+    pid = wait_until(lambda: main_of(server))
+    server.process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: not is_running(pid))
+    server.process.send_signal(signal.SIGCONT)
+    assert verdict(server.wait(name)) == "ACCEPTED"
+
+
+def test_a_kill_from_outside_is_not_the_programs_fault(server):
+    name = server.submit("long-answer", SLOW_TALKER).name
+    os.kill(wait_until(lambda: main_of(server)), signal.SIGKILL)
+    assert verdict(server.wait(name)) == "ACCEPTED"
 
 
 def test_stderr_of_a_failure_is_kept_and_escaped(server):

@@ -48,12 +48,13 @@ void PrintCounterexample(const v1::StressResult& stress) {
   const std::string origin =
       example.test().empty() ? absl::StrCat("seed ", example.seed(), " at size ", example.size())
                              : "test " + example.test();
-  Print(Printable(absl::StrCat("found after ", stress.input_count(), " inputs: ", origin, ", ",
-                               example.original_lines(), " lines, ", example.original_bytes(),
-                               " bytes")) +
+  Print(Printable(absl::StrCat("found after ", Counted(stress.input_count(), "input"), ": ", origin,
+                               ", ", Counted(example.original_lines(), "line"), ", ",
+                               Counted(example.original_bytes(), "byte"))) +
         "\n");
-  Print(Printable(
-            absl::StrCat("shrunk to ", example.input().size(), " bytes: ", example.shrinking())) +
+  Print(Printable(absl::StrCat(
+            std::ssize(example.input()) < example.original_bytes() ? "shrunk to " : "still ",
+            Counted(std::ssize(example.input()), "byte"), ": ", example.shrinking())) +
         "\n");
   Print(absl::StrCat("failed again in ", example.confirmed_runs(), " of ",
                      example.confirming_runs(), " fresh runs\n"));

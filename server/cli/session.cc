@@ -40,9 +40,10 @@ absl::StatusOr<const Client*> Session::Connect() {
   }
   ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(options_));
   options.jobs.is_private = true;
+  options.catalog.recalls_paths = true;
   in_process_ = std::make_unique<InProcess>();
   auto& [log, backend, server] = *in_process_;
-  ASSIGN_OR_RETURN(backend, Backend::Open(std::move(options)));
+  ASSIGN_OR_RETURN(backend, Backend::Open(std::move(options), log));
   ASSIGN_OR_RETURN(server, Server::Start(*backend, log, ""));
   return &client_.emplace(server->InProcessChannel());
 }

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstddef>
 #include <string_view>
 
@@ -41,6 +42,12 @@ int64_t OutputLimit(const v1::Limits& limits, const v1::Problem& problem, const 
   const bool is_stated = problem.limits().output_bytes() != 0;
   return std::max({limits.output_bytes(), 2 * test.answer.Size(),
                    several_are_right && !is_stated ? 64 * kMiB : 0});
+}
+
+// As by a host that is short of memory. A program that kills itself will do so again.
+bool WasKilledFromOutside(const RunResult& run) {
+  return run.exceeded == Limit::kNone && WIFSIGNALED(run.wait_status) &&
+         WTERMSIG(run.wait_status) == SIGKILL;
 }
 
 std::string StartAndEnd(std::string_view errors) {
@@ -106,13 +113,15 @@ absl::StatusOr<Trial> Contender::RunFairly(int64_t output_bytes,
     ASSIGN_OR_RETURN(Trial trial, play(spec));
     RunResult& run = trial.run;
     run.reruns += earlier_runs;
-    if (run.cpu_time <= limits.cpu_time) return trial;
+    earlier_runs = run.reruns + 1;
+    if (round == 0 && !trial.ruling && WasKilledFromOutside(run)) continue;
+    const bool was_rejected = trial.ruling && !Passes(trial.ruling->verdict);
+    if (run.cpu_time <= limits.cpu_time || was_rejected) return trial;
     if (run.exceeded != Limit::kNone || round == kBorderlineReruns) {
       run.exceeded = Limit::kCpu;
       trial.ruling.reset();
       return trial;
     }
-    earlier_runs = run.reruns + 1;
   }
 }
 
@@ -157,7 +166,11 @@ v1::Verdict Contender::VerdictOfEnding(const RunResult& run) const {
 
 TestRun Contender::Conclude(Trial trial, int64_t output_bytes) const {
   RunResult& run = trial.run;
-  if (run.exceeded == Limit::kNone && executable_.WasRefusedMemory(run)) {
+  // A Java thread that runs out of memory ends alone, and the program then exits with code 0.
+  const bool failed =
+      trial.ruling ? run.succeeded() && !Passes(trial.ruling->verdict) : !run.succeeded();
+  if (failed && run.exceeded == Limit::kNone && executable_.WasRefusedMemory(run)) {
+    trial.ruling.reset();
     run.exceeded = Limit::kMemory;
   }
   v1::TestResult result;

@@ -54,6 +54,11 @@ absl::StatusOr<std::string> AdmitProgram(Problem& problem, const Toolchains& too
   RETURN_IF_ERROR(CheckSize(
       program, std::min(kMaxSourceBytes, terms.max_source_bytes.value_or(kMaxSourceBytes))));
   ASSIGN_OR_RETURN(std::string id, toolchains.Choose(program.language(), program.file_name()));
+  if (const auto other = terms.substitutes.find(id);
+      other != terms.substitutes.end() && program.language().empty()) {
+    const auto defined = toolchains.definitions().find(other->second);
+    if (defined != toolchains.definitions().end() && defined->second.tool.ok()) id = other->second;
+  }
   if (terms.languages.empty() || std::ranges::count(terms.languages, id) > 0) return id;
   return absl::InvalidArgumentError(absl::StrCat(problem.description().id(), " takes only ",
                                                  absl::StrJoin(terms.languages, ", ")));

@@ -44,9 +44,11 @@ double CombineScores(const Group& group, std::span<const Grade> members) {
     return std::ranges::min(members, {}, &Grade::score).score;
   if (group.scores == Group::Scores::kMax)
     return std::ranges::max(members, {}, &Grade::score).score;
-  long double sum = 0;  // So that thirds of 100 come to 100.
+  double sum = 0;
   for (const Grade& member : members) sum += member.score;
-  return static_cast<double>(group.scores == Group::Scores::kSum ? sum : sum / members.size());
+  if (group.scores == Group::Scores::kMean) sum /= static_cast<double>(members.size());
+  // So that sevenths of 100 come to 100.
+  return std::abs(sum - std::round(sum)) < 1e-12 * std::abs(sum) ? std::round(sum) : sum;
 }
 
 class Walk {

@@ -26,7 +26,7 @@ namespace {
 
 constexpr absl::Duration kLongestTrial = absl::Seconds(30);
 
-// Empty if it cannot run here, or is so slow that it must be mislabelled.
+// Empty if it cannot run here, or fails, and so has not been timed on every test.
 absl::StatusOr<std::optional<absl::Duration>> SlowestTest(Problem& problem, Sandbox& sandbox,
                                                           const Code& code, const StopToken& stop) {
   const absl::StatusOr<Language*> language = problem.jury()->LanguageOf(code, stop);
@@ -41,8 +41,8 @@ absl::StatusOr<std::optional<absl::Duration>> SlowestTest(Problem& problem, Sand
   v1::Submission timed;
   RETURN_IF_ERROR(
       RunTests(problem, Contender(sandbox, *std::move(build.executable), limits), {}, timed, stop));
-  const absl::Duration slowest = FromProto(timed.program().cpu_time());
-  return slowest < kLongestTrial ? std::optional(slowest) : std::nullopt;
+  if (!Passes(timed.verdict())) return std::nullopt;
+  return FromProto(timed.program().cpu_time());
 }
 
 absl::StatusOr<absl::Duration> Derive(Problem& problem, Toolchains& toolchains,
@@ -62,7 +62,7 @@ absl::StatusOr<absl::Duration> Derive(Problem& problem, Toolchains& toolchains,
   if (!slowest) {
     return absl::FailedPreconditionError(
         problem.description().id() +
-        " has no time limit, and no accepted solution that runs here to derive one from");
+        " has no time limit, and no accepted solution that passes here to derive one from");
   }
   return std::max(terms.time_step, absl::Ceil(*slowest * terms.time_factor, terms.time_step));
 }

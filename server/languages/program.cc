@@ -31,10 +31,9 @@ RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>
 }
 
 bool Executable::WasRefusedMemory(const RunResult& result) const {
-  return result.wait_status != 0 &&
-         std::ranges::any_of(definition_->data.out_of_memory(), [&](const std::string& sign) {
-           return absl::StrContains(result.errors, sign);
-         });
+  return std::ranges::any_of(definition_->data.out_of_memory(), [&](const std::string& sign) {
+    return absl::StrContains(result.errors, sign);
+  });
 }
 
 }  // namespace assay

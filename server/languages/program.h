@@ -34,7 +34,7 @@ class Executable {
 
   RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
 
-  // Whether it failed because its runtime refused it memory.
+  // Whether its runtime says that it refused it memory.
   bool WasRefusedMemory(const RunResult& result) const;
 
  private:

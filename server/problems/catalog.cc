@@ -3,7 +3,9 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
+#include <system_error>
 #include <utility>
 
 #include "absl/memory/memory.h"
@@ -14,6 +16,7 @@
 #include "server/problems/id.h"
 #include "server/problems/plugin/plugin.h"
 #include "server/text/escape.h"
+#include "server/text/sha256.h"
 #include "server/text/suggest.h"
 
 namespace assay {
@@ -45,9 +48,24 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options, Toolchai
 }
 
 absl::StatusOr<std::string> Catalog::Add(const Path& path) {
-  ASSIGN_OR_RETURN(const std::string id, IdOfProblemAt(path));
-  toolchains_.Hide(path);
+  ASSIGN_OR_RETURN(std::string id, IdOfProblemAt(path));
+  RETURN_IF_ERROR(CheckProblemId(id));
+  std::error_code error;
+  const Path whole = std::filesystem::canonical(path, error);
   const absl::MutexLock lock(mutex_);
+  const auto known = entries_.find(id);
+  if (known != entries_.end() && std::filesystem::equivalent(known->second.paths[0], path, error))
+    return id;
+  const auto claim = [&] {
+    std::filesystem::create_symlink(whole, PathLink(id), error);
+    return std::filesystem::read_symlink(PathLink(id), error) == whole;
+  };
+  RETURN_IF_ERROR(MakeFolder(PathLink(id).parent_path()));
+  if (known != entries_.end() || !claim()) {
+    id = absl::StrCat(id.substr(0, 90), "-", Sha256().Add(whole.native()).Finish().substr(0, 6));
+    claim();
+  }
+  toolchains_.Hide(path);
   entries_[id] = {.paths = {path}, .added_by_path = true};
   return id;
 }
@@ -121,6 +139,14 @@ absl::StatusOr<Catalog::Entry> Catalog::CopyEntry(std::string_view id) {
         FileStamp(entry->second.paths[0]).empty()) {
       RescanIfChanged();
       entry = entries_.find(id);
+    }
+    if (entry == entries_.end() && options_.recalls_paths && CheckProblemId(id).ok()) {
+      std::error_code missing;
+      const Path path = std::filesystem::canonical(PathLink(id), missing);
+      if (!missing) {
+        toolchains_.Hide(path);
+        entry = entries_.emplace(id, Entry{.paths = {path}, .added_by_path = true}).first;
+      }
     }
     if (entry != entries_.end()) {
       entry->second.used = absl::Now();

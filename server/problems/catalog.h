@@ -28,12 +28,15 @@ class Catalog {
     PluginLimits plugin_limits;
     PackageOptions packages;
     absl::Duration idle_time = absl::Minutes(1);
+    // Whether an id that `Add` once gave, in any process, still finds its problem.
+    bool recalls_paths = false;
   };
 
   // Fails if a folder cannot be read or two problems have one id.
   static absl::StatusOr<std::unique_ptr<Catalog>> Open(Options options, Toolchains& toolchains);
 
-  // Adds the problem at `path`, in place of any other with its id. Returns that id.
+  // Adds the problem at `path`, and returns its id. That gets a suffix if it has ever stood for
+  // another path, so that two contests' problems "a" never share records or added tests.
   absl::StatusOr<std::string> Add(const Path& path);
   // Keeps a zipped package under `id`, if it loads.
   absl::Status Upload(const std::string& id, Source& zip, int64_t max_bytes, const StopToken& stop);
@@ -68,6 +71,7 @@ class Catalog {
   Path UploadFolder() const { return options_.data_folder / "problems"; }
   Path TestFolder(std::string_view id) const { return options_.data_folder / "tests" / id; }
 
+  Path PathLink(std::string_view id) const { return options_.data_folder / "paths" / id; }
   absl::Status Rescan();  // These two need `mutex_`.
   void RescanIfChanged();
   absl::StatusOr<Entry> CopyEntry(std::string_view id);

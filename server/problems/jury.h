@@ -2,6 +2,7 @@
 #define SERVER_PROBLEMS_JURY_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,8 @@ struct Terms {
   int passes = 1;
   // The ids of those that contestants may use. Empty for all.
   std::vector<std::string> languages;
+  // What a file's extension stands for in place of the usual language, where that is installed.
+  std::map<std::string, std::string> substitutes;
   std::optional<int64_t> max_source_bytes;
 
   std::vector<Solution> solutions;

@@ -36,10 +36,11 @@ bool IsMacroName(std::string_view name) {
 }  // namespace
 
 void AddHouseRules(v1::Problem& problem) {
-  if (!problem.id().starts_with("boj-") || !problem.allowances().empty() ||
-      !problem.defines().empty()) {
-    return;
+  if (!problem.id().starts_with("boj-")) return;
+  for (const char* name : {"ONLINE_JUDGE", "BOJ"}) {
+    if (std::ranges::count(problem.defines(), name) == 0) problem.add_defines(name);
   }
+  if (!problem.allowances().empty()) return;
   const auto allow = [&](const char* language, double time_factor, int seconds, int mib) {
     v1::Allowance& allowance = (*problem.mutable_allowances())[language];
     allowance.set_time_factor(time_factor);
@@ -51,8 +52,6 @@ void AddHouseRules(v1::Problem& problem) {
   allow("python", 3, 2, 32);
   allow("pypy", 3, 2, 128);
   allow("node", 3, 2, 0);
-  problem.add_defines("ONLINE_JUDGE");
-  problem.add_defines("BOJ");
 }
 
 absl::Status CheckLimits(const v1::Problem& problem) {

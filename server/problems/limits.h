@@ -10,7 +10,7 @@
 
 namespace assay {
 
-// Gives a "boj-" problem that judge's allowances and macros, unless it has its own.
+// Gives a "boj-" problem that judge's macros, and its allowances unless it has its own.
 void AddHouseRules(v1::Problem& problem);
 
 // Refuses limits, allowances and macros that no program could be run with.

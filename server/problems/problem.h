@@ -35,6 +35,8 @@ struct TestSettings {
   // What becomes of the points that a checker gives.
   Marks marks = Marks::kIgnored;
   std::optional<double> full_score;
+  // For a test whose score stands for its whole group's.
+  double score_factor = 1;
 };
 
 // A valid input with its reference answer.

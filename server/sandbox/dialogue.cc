@@ -30,7 +30,7 @@ struct Line {
 };
 
 absl::StatusOr<Dialogue> Converse(Running& guest, Running& host, Line& to_guest, Line& to_host,
-                                  int approval, const StopToken& stop) {
+                                  const std::set<int>& approvals, const StopToken& stop) {
   Dialogue dialogue = {.host_decided = true};
   bool host_ending_seen = false;
   bool host_seemed_idle = false;
@@ -44,7 +44,7 @@ absl::StatusOr<Dialogue> Converse(Running& guest, Running& host, Line& to_guest,
     if (host.result()) {
       discarding = to_host.Discard();
       if (std::exchange(host_ending_seen, true)) continue;
-      if (host.result()->exit_code() != approval) {
+      if (!approvals.contains(host.result()->exit_code())) {
         guest.box().Kill();
       } else {
         to_guest.pipe.write_end.Close();
@@ -70,7 +70,7 @@ absl::StatusOr<Dialogue> Converse(Running& guest, Running& host, Line& to_guest,
 }  // namespace
 
 absl::StatusOr<Dialogue> RunDialogue(Sandbox& sandbox, const RunSpec& guest, const RunSpec& host,
-                                     int approval, const StopToken& stop) {
+                                     const std::set<int>& approvals, const StopToken& stop) {
   Dialogue dialogue;
   const auto attempt = [&](int wall_factor) -> absl::StatusOr<RunResult> {
     std::array specs = {guest, host};
@@ -84,12 +84,14 @@ absl::StatusOr<Dialogue> RunDialogue(Sandbox& sandbox, const RunSpec& guest, con
       ASSIGN_OR_RETURN(Running visiting,
                        Running::Start(guest_box, specs[0], to_guest.pipe.read_end.get(),
                                       to_host.pipe.write_end.get()));
-      ASSIGN_OR_RETURN(dialogue, Converse(visiting, hosting, to_guest, to_host, approval, stop));
+      ASSIGN_OR_RETURN(dialogue, Converse(visiting, hosting, to_guest, to_host, approvals, stop));
       return absl::OkStatus();
     };
     RETURN_IF_ERROR(sandbox.WithTwoBoxes(talk, stop));
-    // The guest also waits while the host computes or is kept from it.
-    dialogue.guest.waited += dialogue.host.cpu_time + dialogue.host.waited;
+    // The guest also waits while the host is kept from working. The host's work earns it more time
+    // too, but not for ever, or a guest that never stops asking would get no verdict.
+    dialogue.guest.waited += dialogue.host.waited;
+    if (wall_factor != kWallFactors.back()) dialogue.guest.waited += dialogue.host.cpu_time;
     return dialogue.guest;
   };
   ASSIGN_OR_RETURN(dialogue.guest, RunUntilFed(attempt));

@@ -1,6 +1,8 @@
 #ifndef SERVER_SANDBOX_DIALOGUE_H_
 #define SERVER_SANDBOX_DIALOGUE_H_
 
+#include <set>
+
 #include "server/os/stop_token.h"
 #include "server/sandbox/sandbox.h"
 
@@ -19,10 +21,11 @@ struct Dialogue {
 // - Neither ever gets SIGPIPE.
 // - The host sees the end of its input only when the guest has ended and the host has read all that
 //   came and waits for more. If the host ends before that, it has decided.
-// - When the host ends with `approval` as its exit code, the guest sees the end of its input and
+// - When the host ends with one of `approvals` as its exit code, the guest sees the end of its
+// input and
 //   runs on. When the host ends in any other way, the guest is killed.
 absl::StatusOr<Dialogue> RunDialogue(Sandbox& sandbox, const RunSpec& guest, const RunSpec& host,
-                                     int approval, const StopToken& stop);
+                                     const std::set<int>& approvals, const StopToken& stop);
 
 }  // namespace assay
 

@@ -2,7 +2,9 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <utility>
 #include <vector>
 
 namespace assay {
@@ -42,6 +44,9 @@ absl::Status Running::Advance(std::span<Running* const> runs, absl::Duration pat
 }
 
 absl::Status Running::Update(bool ended) {
+  const absl::Time now = absl::Now();
+  const absl::Duration gap = now - std::exchange(last_update_, now);
+  if (gap > 6 * StopToken::kPollInterval) stalled_ += gap;
   RETURN_IF_ERROR(output_.Drain());
   RETURN_IF_ERROR(errors_.Drain());
   const int64_t limit = spec_->limits.output_bytes;
@@ -53,6 +58,7 @@ absl::Status Running::Update(bool ended) {
   if (!ended) return absl::OkStatus();
   ASSIGN_OR_RETURN(RunResult result, box_->Finish(*spec_));
   if (flooded_) result.exceeded = Limit::kOutput;
+  result.waited = std::max(result.waited, stalled_);
   result.output = output_.Take();
   result.errors = errors_.Take();
   result_ = std::move(result);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "absl/time/clock.h"
 #include "server/os/stop_token.h"
 #include "server/sandbox/box.h"
 #include "server/sandbox/streams.h"
@@ -37,6 +38,9 @@ class Running {
   Capture output_;
   Capture errors_;
   bool flooded_ = false;
+  // While this process is held up, so is a program that fills its pipe.
+  absl::Time last_update_ = absl::Now();
+  absl::Duration stalled_;
   std::optional<RunResult> result_;
 };
 

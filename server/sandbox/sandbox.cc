@@ -61,7 +61,7 @@ absl::Status Sandbox::WithSlot(int boxes, absl::FunctionRef<absl::Status(Slot&)>
 
 absl::StatusOr<RunResult> RunUntilFed(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run) {
   int reruns = 0;
-  for (const int wall_factor : {1, 3, 9}) {
+  for (const int wall_factor : kWallFactors) {
     ASSIGN_OR_RETURN(RunResult result, run(wall_factor));
     result.reruns = reruns++;
     if (!result.starved()) return result;

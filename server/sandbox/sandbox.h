@@ -45,7 +45,9 @@ class Sandbox {
   Pool<Slot> slots_;
 };
 
-// Calls `run` with the factor for its wall time, until its result is not starved.
+inline constexpr std::array kWallFactors = {1, 3, 9};
+
+// Calls `run` with each factor for its wall time, until its result is not starved.
 absl::StatusOr<RunResult> RunUntilFed(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run);
 
 }  // namespace assay

@@ -47,6 +47,7 @@ assay_library(
     deps = [
         ":retries",
         "//server/grading:judge_program",
+        "//server/log",
         "//server/os:periodic",
         "//server/problems:catalog",
         "//server/store:jobs",

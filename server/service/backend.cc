@@ -10,7 +10,7 @@
 
 namespace assay {
 
-Backend::Backend(const Options& options, Parts parts)
+Backend::Backend(const Options& options, Parts parts, Log& log)
     : parts_(std::move(parts)),
       uploads_(options.data_folder / "uploads", options.max_upload_bytes),
       problems_(catalog(), toolchains(), options.max_upload_bytes),
@@ -21,10 +21,10 @@ Backend::Backend(const Options& options, Parts parts)
                      [this](const GradingQueue::Requests& requests, const StopToken& stop) {
                        return grader_.Grade(requests, stop);
                      }),
-      judge_(catalog(), toolchains(), store(), *parts_.jobs),
+      judge_(catalog(), toolchains(), store(), *parts_.jobs, log),
       challenger_(catalog(), toolchains(), store(), uploads_) {}
 
-absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(Options options) {
+absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(Options options, Log& log) {
   options.catalog.folders.push_back(InstallPrefix() / "libexec/assay/plugins");
   options.catalog.data_folder = options.data_folder;
   options.toolchains.prefix = InstallPrefix();
@@ -36,7 +36,7 @@ absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(Options options) {
   ASSIGN_OR_RETURN(parts.toolchains, Toolchains::Open(options.toolchains));
   parts.toolchains->Hide(options.data_folder);
   ASSIGN_OR_RETURN(parts.catalog, Catalog::Open(options.catalog, *parts.toolchains));
-  return absl::WrapUnique(new Backend(options, std::move(parts)));
+  return absl::WrapUnique(new Backend(options, std::move(parts), log));
 }
 
 }  // namespace assay

@@ -31,7 +31,8 @@ class Backend {
     int64_t max_upload_bytes = 4096 * kMiB;
   };
 
-  static absl::StatusOr<std::unique_ptr<Backend>> Open(Options options);
+  // `log` must outlive it.
+  static absl::StatusOr<std::unique_ptr<Backend>> Open(Options options, Log& log);
 
   Toolchains& toolchains() { return *parts_.toolchains; }
   Catalog& catalog() { return *parts_.catalog; }
@@ -52,7 +53,7 @@ class Backend {
     std::unique_ptr<Jobs> jobs;
   };
 
-  Backend(const Options& options, Parts parts);
+  Backend(const Options& options, Parts parts, Log& log);
 
   const Parts parts_;
   const Uploads uploads_;

@@ -1,5 +1,6 @@
 #include "server/service/job_runner.h"
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -35,24 +36,27 @@ struct JobRunner::Active {
   bool has_news = false;
 };
 
-JobRunner::JobRunner(Jobs& jobs, Catalog& catalog, Toolchains& toolchains)
+JobRunner::JobRunner(Jobs& jobs, Catalog& catalog, Toolchains& toolchains, Log& log)
     : jobs_(jobs),
       catalog_(catalog),
       toolchains_(toolchains),
-      ticker_(absl::Milliseconds(100), [this] { Tick(); }),
-      sweeper_(absl::Seconds(1), [this] { jobs_.Sweep().IgnoreError(); }) {
+      log_(log),
+      ticker_(absl::Milliseconds(100), [this] { Tick(); }) {
   // One more than there are slots, which keeps them busy while a result is being stored.
   for (int i = 0; i <= toolchains.slots(); ++i) threads_.emplace_back([this] { Work(); });
 }
 
 JobRunner::~JobRunner() {
-  ending_ = true;
+  ending_.Notify();
   jobs_.arrivals().Raise();
 }
 
 void JobRunner::Work() {
-  for (uint64_t seen = jobs_.arrivals().count(); !ending_; seen = jobs_.arrivals().count()) {
-    const std::optional<Job> job = jobs_.Claim().value_or(std::nullopt);
+  for (uint64_t seen = jobs_.arrivals().count(); !ending_.HasBeenNotified();
+       seen = jobs_.arrivals().count()) {
+    const absl::StatusOr<std::optional<Job>> claimed = jobs_.Claim();
+    if (!claimed.ok()) BackOff("", claimed.status(), absl::Seconds(1));
+    const std::optional<Job> job = claimed.value_or(std::nullopt);
     if (!job) {
       jobs_.arrivals().AwaitAfter(seen, kPause);
       continue;
@@ -73,21 +77,40 @@ void JobRunner::Run(const std::shared_ptr<Active>& active) {
   const Job& job = active->job;
   const absl::StatusOr<v1::Submission> queued = jobs_.Read(job);
   const absl::StatusOr<v1::Submission> result = queued.ok() ? Judge(*queued, *active) : queued;
+  const std::string name = SubmissionName(job.id);
   const auto conclude = [&] {
     if (result.ok()) return jobs_.Report(job, *result);
-    if (ending_ || active->lost) return jobs_.Release(job, "");
+    if (ending_.HasBeenNotified() || active->lost) return jobs_.Release(job, "");
     if (queued.ok() && !IsTransient(result.status())) {
       return jobs_.Report(job, Failed(*queued, result.status()));
     }
-    absl::SleepFor(kPause);
-    return jobs_.Release(job, result.status().message());
+    BackOff(name, result.status(), kPause * (1 << job.attempt));
+    // A full disk is not this job's doing, and would fail one after another.
+    return jobs_.Release(
+        job, absl::IsResourceExhausted(result.status()) ? "" : result.status().message());
   };
-  // As on a full disk. If this process ends first, the next one takes the job over.
-  while (!conclude().ok() && !ending_) absl::SleepFor(kPause);
+  // If this process ends first, the next one takes the job over.
+  for (absl::Status stored; !(stored = conclude()).ok() && !ending_.HasBeenNotified();) {
+    BackOff(name, stored, absl::Seconds(1));
+  }
+  if (IsTransient(result.status())) return;
+  log_.Write(result.ok() ? Log::Level::kInfo : Log::Level::kError, "judged",
+             {{.key = "submission", .value = name},
+              {.key = "verdict",
+               .value = result.ok() ? std::string_view(v1::Verdict_Name(result->verdict())) : ""},
+              {.key = "error", .value = result.status().message()}});
+}
+
+void JobRunner::BackOff(std::string_view submission, const absl::Status& trouble,
+                        absl::Duration pause) {
+  log_.Write(
+      Log::Level::kWarning, "judging_delayed",
+      {{.key = "submission", .value = submission}, {.key = "error", .value = trouble.message()}});
+  ending_.WaitForNotificationWithTimeout(pause);
 }
 
 absl::StatusOr<v1::Submission> JobRunner::Judge(const v1::Submission& queued, Active& active) {
-  const StopToken stop([&] { return ending_ || active.lost; });
+  const StopToken stop([&] { return ending_.HasBeenNotified() || active.lost; });
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(queued.problem(), stop));
   const auto compiled = [&](const v1::Submission& submission) {
     const absl::MutexLock lock(active.mutex);

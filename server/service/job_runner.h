@@ -1,7 +1,6 @@
 #ifndef SERVER_SERVICE_JOB_RUNNER_H_
 #define SERVER_SERVICE_JOB_RUNNER_H_
 
-#include <atomic>
 #include <memory>
 #include <set>
 #include <thread>
@@ -9,8 +8,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/synchronization/notification.h"
 #include "assay/v1/submission.pb.h"
 #include "server/languages/toolchains.h"
+#include "server/log/log.h"
 #include "server/os/periodic.h"
 #include "server/problems/catalog.h"
 #include "server/store/jobs.h"
@@ -20,7 +21,7 @@ namespace assay {
 // were judging goes back into the queue.
 class JobRunner {
  public:
-  JobRunner(Jobs& jobs, Catalog& catalog, Toolchains& toolchains);
+  JobRunner(Jobs& jobs, Catalog& catalog, Toolchains& toolchains, Log& log);
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;
   ~JobRunner();
@@ -31,17 +32,20 @@ class JobRunner {
   void Work();
   void Run(const std::shared_ptr<Active>& active);
   absl::StatusOr<v1::Submission> Judge(const v1::Submission& queued, Active& active);
+  // Logs the trouble, and waits unless the runner is ending.
+  void BackOff(std::string_view submission, const absl::Status& trouble, absl::Duration pause);
   // Stores progress and notices cancellations, apart from judging, which thus waits for no disk.
   void Tick();
 
   Jobs& jobs_;
   Catalog& catalog_;
   Toolchains& toolchains_;
-  std::atomic<bool> ending_ = false;
+  Log& log_;
+  absl::Notification ending_;
   absl::Mutex mutex_;
   std::set<std::shared_ptr<Active>> active_;
   Periodic ticker_;
-  Periodic sweeper_;
+
   std::vector<std::jthread> threads_;
 };
 

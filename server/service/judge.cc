@@ -63,8 +63,10 @@ class Narrator {
 }  // namespace
 
 void Judge::Start() {
-  if (toolchains_.slots() == 0) return;
-  absl::call_once(started_, [this] { runner_.emplace(jobs_, catalog_, toolchains_); });
+  absl::call_once(started_, [this] {
+    sweeper_.emplace(absl::Seconds(1), [this] { jobs_.Sweep().IgnoreError(); });
+    if (toolchains_.slots() > 0) runner_.emplace(jobs_, catalog_, toolchains_, log_);
+  });
 }
 
 absl::StatusOr<v1::Submission> Judge::Create(const v1::CreateSubmissionRequest& request,

@@ -20,8 +20,8 @@ namespace assay {
 // The methods of JudgeService that take programs through the queue. Thread-safe.
 class Judge {
  public:
-  Judge(Catalog& catalog, Toolchains& toolchains, Store& store, Jobs& jobs)
-      : catalog_(catalog), toolchains_(toolchains), store_(store), jobs_(jobs) {}
+  Judge(Catalog& catalog, Toolchains& toolchains, Store& store, Jobs& jobs, Log& log)
+      : catalog_(catalog), toolchains_(toolchains), store_(store), jobs_(jobs), log_(log) {}
 
   // Begins to work the queue off, as Create does too.
   void Start();
@@ -42,7 +42,9 @@ class Judge {
   Toolchains& toolchains_;
   Store& store_;
   Jobs& jobs_;
+  Log& log_;
   absl::once_flag started_;
+  std::optional<Periodic> sweeper_;
   std::optional<JobRunner> runner_;
 };
 

@@ -35,6 +35,16 @@ absl::StatusOr<int64_t> HeldAttempt(Database& database, int64_t id, int64_t runn
                    {id, runner});
 }
 
+// One damaged record must not hold up the queue. Its payload is kept.
+absl::StatusOr<v1::Submission> SelectOrBlank(Database& database, int64_t id) {
+  absl::StatusOr<v1::Submission> found = SelectSubmission(database, id);
+  if (!absl::IsDataLoss(found.status())) return found;
+  v1::Submission blank;
+  blank.set_state(v1::Submission::STATE_FAILED);
+  blank.set_reason(found.status().message());
+  return blank;
+}
+
 absl::Status Save(Database& database, int64_t id, const v1::Submission& submission) {
   RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
   if (!HasEnded(submission)) return absl::OkStatus();
@@ -43,8 +53,8 @@ absl::Status Save(Database& database, int64_t id, const v1::Submission& submissi
 
 absl::Status End(Database& database, int64_t id, v1::Submission::State state,
                  std::string_view reason) {
-  ASSIGN_OR_RETURN(v1::Submission submission, SelectSubmission(database, id));
-  if (HasEnded(submission)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(v1::Submission submission, SelectOrBlank(database, id));
+  if (HasEnded(submission)) return Save(database, id, submission);
   submission.set_state(state);
   submission.set_reason(Printable(reason));
   return Save(database, id, submission);
@@ -52,7 +62,8 @@ absl::Status End(Database& database, int64_t id, v1::Submission::State state,
 
 // Forgets what an earlier attempt found.
 absl::Status Restart(Database& database, const Job& job, int64_t runner) {
-  ASSIGN_OR_RETURN(const v1::Submission before, SelectSubmission(database, job.id));
+  ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.id));
+  if (HasEnded(before)) return Save(database, job.id, before);
   v1::Submission after;
   after.set_problem(before.problem());
   after.set_problem_revision(before.problem_revision());
@@ -181,7 +192,7 @@ absl::Status Jobs::ChangeIfHeld(const Job& job, Connections::Change change) {
 
 absl::Status Jobs::Report(const Job& job, const v1::Submission& result) {
   return ChangeIfHeld(job, [&](Database& database) {
-    ASSIGN_OR_RETURN(const v1::Submission before, SelectSubmission(database, job.id));
+    ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.id));
     v1::Submission after = WithIdentityOf(before, result);
     after.mutable_program()->set_attempt(static_cast<int32_t>(job.attempt));
     return Save(database, job.id, after);

@@ -72,6 +72,18 @@ TEST_F(JobsTest, PrivateJobsGoToNobodyElseAndEndWithTheirOwner) {
   EXPECT_EQ(store_->Get(name).value().state(), v1::Submission::STATE_CANCELLED);
 }
 
+TEST_F(JobsTest, ADamagedRecordFailsAlone) {
+  const std::unique_ptr<Jobs> jobs = Open();
+  const std::array names = {Enqueue(*jobs), Enqueue(*jobs)};
+  ASSERT_TRUE(Database::Open(folder_ / "records.db")
+                  .value()
+                  ->Run("UPDATE submissions SET record = x'ff' WHERE id = 1")
+                  .ok());
+  EXPECT_FALSE(jobs->Holds(Claim(*jobs)).value());
+  EXPECT_EQ(store_->Get(names[0]).value().state(), v1::Submission::STATE_FAILED);
+  EXPECT_EQ(SubmissionName(Claim(*jobs).id), names[1]);
+}
+
 TEST_F(JobsTest, RecordsOfTheFirstSchemaOpenWhole) {
   const Path old = folder_ / "old";
   ASSERT_TRUE(MakeFolder(old).ok());

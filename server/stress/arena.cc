@@ -20,10 +20,13 @@ absl::StatusOr<Generated> Arena::Generate(const Recipe& recipe) const {
   return problem_.Generate(recipe, stop_);
 }
 
-absl::StatusOr<Bout> Arena::Play(std::string input) const {
+absl::StatusOr<Bout> Arena::Play(std::string input, const TestSettings* settings) const {
   const auto solve = [&]() -> absl::StatusOr<Case> {
     ASSIGN_OR_RETURN(const Turns::Lease turn, turns_.Acquire(stop_));
-    return std::move(problem_.Solve({std::move(input)}, stop_).front());
+    ASSIGN_OR_RETURN(Case solved, problem_.Solve({std::move(input)}, stop_).front());
+    if (settings == nullptr || std::exchange(solved.settings, settings) == settings) return solved;
+    RETURN_IF_ERROR(problem_.jury()->Validate(solved, stop_));
+    return solved;
   };
   ASSIGN_OR_RETURN(Case test, solve());
   return Play(std::move(test));

@@ -49,8 +49,8 @@ class Arena {
 
   absl::StatusOr<Generated> Generate(const Recipe& recipe) const;
 
-  // INVALID_ARGUMENT if the input is not valid.
-  absl::StatusOr<Bout> Play(std::string input) const;
+  // INVALID_ARGUMENT if the input is not valid. `settings` are those of the test it stands in for.
+  absl::StatusOr<Bout> Play(std::string input, const TestSettings* settings = nullptr) const;
   absl::StatusOr<Bout> Play(Case test) const;
 
  private:

@@ -47,6 +47,11 @@ class Shrinker {
       method_ += "did not edit the input, because the problem has no validator";
       return absl::OkStatus();
     }
+    if (const TestSettings* settings = find_.bout.test.settings;
+        settings != nullptr && !settings->arguments.empty()) {
+      method_ += "did not edit the input, because its test has arguments";
+      return absl::OkStatus();
+    }
     method_ += "edited the input under the validator";
     ASSIGN_OR_RETURN(std::string text, best_.test.input.Read(Bout::kMaxInputBytes));
     return ShrinkText(std::move(text), [this](const std::string& input) { return Try(input); });
@@ -88,7 +93,7 @@ class Shrinker {
     RETURN_IF_ERROR(CheckTime());
     Fate& fate = fates_.try_emplace(Sha256().Add(input).Finish(), Fate::kFails).first->second;
     if (fate != Fate::kFails) return fate;
-    absl::StatusOr<Bout> bout = arena_.Play(input);
+    absl::StatusOr<Bout> bout = arena_.Play(input, find_.bout.test.settings);
     if (IsTransient(bout.status())) return bout.status();
     if (!bout.ok()) return fate = Fate::kInvalid;
     if (!bout->FailedLike(best_)) return fate = Fate::kPasses;

@@ -15,7 +15,6 @@
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
 #include "server/problems/problem.h"
-#include "server/stress/shrink.h"
 #include "server/stress/shrink_draws.h"
 #include "server/stress/shrink_text.h"
 namespace assay {

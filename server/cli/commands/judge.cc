@@ -33,6 +33,7 @@ class JudgeSource final : public Command {
     ASSIGN_OR_RETURN(const v1::SubmissionEvent last,
                      InContext(queued.name(), Watch(session, queued.name())));
     session.json() ? PrintJson(last.submission()) : PrintSubmission(last.submission());
+    if (last.submission().state() == v1::Submission::STATE_CANCELLED) return Exit::kNotAccepted;
     return ExitFor(last.submission().verdict());
   }
 

@@ -69,7 +69,7 @@ class Serve final : public Command {
     Log log(quiet_ ? Log::Level::kWarning : Log::Level::kInfo);
     ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(session.options()));
     ApplyLimits(options);
-    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, Backend::Open(options));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, Backend::Open(options, log));
     ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(*backend, log, listen_));
     backend->judge().Start();
     log.Write(Log::Level::kInfo, "listening",

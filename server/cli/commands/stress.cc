@@ -1,7 +1,9 @@
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -50,6 +52,7 @@ class StressSource final : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(*request_.mutable_program(), source_.Read());
+    RETURN_IF_ERROR(CheckSaving());
     ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));
     if (seconds_) *request_.mutable_budget() = ToProto(absl::Seconds(*seconds_));
     if (seed_) request_.set_seed(*seed_);
@@ -64,6 +67,16 @@ class StressSource final : public Command {
   }
 
  private:
+  absl::Status CheckSaving() const {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(save_, source_.file(), ignored)) {
+      return absl::InvalidArgumentError("--save would overwrite the source");
+    }
+    const Path folder = Path(save_).parent_path();
+    if (folder.empty() || IsFolder(folder)) return absl::OkStatus();
+    return absl::InvalidArgumentError("--save: there is no folder " + folder.native());
+  }
+
   absl::StatusOr<v1::StressEvent> Watch(Session& session) const {
     StatusArea area;
     return session.Watch<v1::StressEvent>(

@@ -83,6 +83,7 @@ class Submissions final : public Command {
   }
 
   absl::Status List(Session& session) {
+    ASSIGN_OR_RETURN(*list_.mutable_problem(), session.ProblemId(list_.problem()));
     list_.set_page_size(limit_);
     if (!verdict_.empty()) {
       ASSIGN_OR_RETURN(const v1::Verdict verdict, ParseVerdict(verdict_));

@@ -39,6 +39,7 @@ class Timings final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(request_.problem()));
     ASSIGN_OR_RETURN(const auto all, session.CallForAllPages<v1::ListTimingsResponse>(request_));
     if (all.timings().empty()) RETURN_IF_ERROR(session.CheckProblemExists(request_.problem()));
     session.json() ? PrintJson(all) : PrintTable(all);

@@ -45,7 +45,7 @@ class UploadPackage final : public Command {
     ASSIGN_OR_RETURN(const auto problem,
                      InContext(file_, client->Send<v1::Problem>(request, fill)));
     const std::string line = absl::StrCat(problem.id(), " has revision ", problem.revision(),
-                                          ", with ", problem.test_count(), " tests");
+                                          ", with ", Counted(problem.test_count(), "test"));
     session.json() ? PrintJson(problem) : Print(Printable(line) + "\n");
     return Exit::kDone;
   }

@@ -21,6 +21,7 @@ assay_library(
         "@env//:archive",
         "@env//:pugixml",
         "@env//:re2",
+        "@env//:simdutf",
         "@env//:yaml",
     ],
 )

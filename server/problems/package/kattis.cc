@@ -223,7 +223,8 @@ std::vector<std::string> KattisLanguages(const std::string& code) {
 absl::StatusOr<Settings> ReadKattisSettings(PackageFiles& files, const std::string& name,
                                             const Package& package) {
   ASSIGN_OR_RETURN(const std::string text, files.Has(name) ? files.Read(name) : std::string());
-  return Settings(name, absl::StrReplaceAll(text, package.constants));
+  ASSIGN_OR_RETURN(const std::string filled, InContext(name, WithConstants(text, package)));
+  return Settings(name, filled);
 }
 
 absl::StatusOr<Code> ReadKattisCode(PackageFiles& files, const std::string& name) {
@@ -247,6 +248,7 @@ absl::StatusOr<Package> ReadKattis(PackageFiles& files) {
   KattisDialect dialect;
   const Kinds kinds = ReadKinds(yaml, dialect);
   package.description.set_format("kattis");
+  package.terms.substitutes["python"] = KattisLanguages("python3").front();
   package.description.set_title(TitleOf(yaml));
   ReadLimits(yaml.Map("limits"), dialect, package);
   ReadConstants(yaml.Map("constants"), package);

@@ -41,6 +41,15 @@ void LegacyGrading::Update(const Settings& yaml) {
   }
 }
 
+void LegacyGrading::RefuseInPassFail(const Settings& yaml) const {
+  if (custom_grader) yaml.Fail("grading", "custom is supported only with type: scoring");
+  for (const std::string& flag : flags) {
+    if (flag == "always_accept" || flag == "accept_if_any_accepted" || flag == "ignore_sample") {
+      yaml.Fail("grader_flags", flag + " is supported only with type: scoring");
+    }
+  }
+}
+
 void LegacyGrading::Apply(const Settings& yaml, Group& group) const {
   group.stop_at_failure = stop_at_failure;
   for (Group& member : group.members) {

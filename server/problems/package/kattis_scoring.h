@@ -16,6 +16,8 @@ struct LegacyGrading {
   void Update(const Settings& yaml);
   // Gives the group, whose members are read, these rules.
   void Apply(const Settings& yaml, Group& group) const;
+  // Fails for the settings that would change a verdict in a problem without scores.
+  void RefuseInPassFail(const Settings& yaml) const;
 
   bool stop_at_failure = true;
   bool custom_grader = false;

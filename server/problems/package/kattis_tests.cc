@@ -38,8 +38,8 @@ class TestReader {
     legacy_scoring_ = dialect_.legacy || files_.Has("data/testdata.yaml") ||
                       files_.Has("data/secret/testdata.yaml");
     ASSIGN_OR_RETURN(Group root, ReadFolder("data", {}));
-    if (!files_.HasFolder("data/secret")) {
-      return absl::InvalidArgumentError("data/secret/ is missing or empty");
+    if (std::ranges::all_of(package_.tests, &PackageTest::is_sample)) {
+      return absl::InvalidArgumentError("data/secret/ is missing, or has no tests");
     }
     if (dialect_.scoring) {
       package_.terms.tests = std::move(root);
@@ -78,6 +78,7 @@ class TestReader {
                                         : ReadSubfolder(child, inherited, group));
     }
     if (dialect_.scoring && !group.members.empty()) Score(yaml, inherited.grading, group);
+    if (!dialect_.scoring) inherited.grading.RefuseInPassFail(yaml);
     RETURN_IF_ERROR(yaml.status());
     return group;
   }
@@ -109,6 +110,8 @@ class TestReader {
 
   absl::Status ReadFile(const std::string& file, TestSettings settings, Group& group) {
     const std::string stem = Path(file).replace_extension();
+    // It may be a link to a group of tests that is gone.
+    if (stem == file) return files_.Find(file).status();
     if (file.ends_with(".ans") && !files_.Has(stem + ".in")) {
       return absl::InvalidArgumentError(file + ": this answer has no input");
     }

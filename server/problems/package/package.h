@@ -4,11 +4,13 @@
 #ifndef SERVER_PROBLEMS_PACKAGE_PACKAGE_H_
 #define SERVER_PROBLEMS_PACKAGE_PACKAGE_H_
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "server/problems/jury.h"
 #include "server/problems/package/package_files.h"
 
@@ -81,6 +83,15 @@ struct Package {
 absl::StatusOr<Package> ReadKattis(PackageFiles& files);
 absl::StatusOr<Package> ReadPolygon(PackageFiles& files);
 absl::StatusOr<Package> ReadTestcaseAc(PackageFiles& files);
+
+inline absl::StatusOr<std::string> WithConstants(std::string_view text, const Package& package) {
+  size_t longest = 0;
+  for (const auto& [name, value] : package.constants) longest = std::max(longest, value.size());
+  if (std::ranges::count(text, '{') / 2 * longest > 64 * kMiB) {
+    return absl::InvalidArgumentError("its constants could add more than the limit of 64 MiB");
+  }
+  return absl::StrReplaceAll(text, package.constants);
+}
 
 }  // namespace assay
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/text/decode.h"
 #include "server/text/sha256.h"
+#include "simdutf.h"
 
 namespace assay {
 namespace {
@@ -25,6 +26,9 @@ absl::StatusOr<std::string> ReadAs(const Path& path, PackageFiles::Form form) {
   ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, PackageFiles::kMaxFileBytes));
   if (form == PackageFiles::Form::kRaw) return bytes;
   bytes = CleanText(bytes);
+  // Sources are converted to UTF-8, so no program's text could match another encoding.
+  if (!simdutf::validate_utf8(bytes.data(), bytes.size()))
+    return absl::InvalidArgumentError("it is not valid UTF-8; save it as that");
   if (!absl::StrContains(bytes, '\0')) return bytes;
   return absl::InvalidArgumentError("it holds NUL bytes, as UTF-16 does; save it as UTF-8");
 }

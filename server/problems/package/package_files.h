@@ -31,6 +31,8 @@ class PackageFiles {
   static absl::StatusOr<PackageFiles> List(const Path& root, std::span<const Path> link_roots);
 
   bool Has(const std::string& name) const { return paths_.contains(name); }
+  // Its real path.
+  absl::StatusOr<Path> Find(const std::string& name) const;
   bool HasFolder(const std::string& name) const;
   // The full names of the files and folders directly in `folder`, in order. The root is "".
   std::vector<std::string> Children(const std::string& folder) const;
@@ -54,7 +56,6 @@ class PackageFiles {
 
  private:
   absl::Status Walk(const Path& folder, const std::string& prefix, std::span<const Path> roots);
-  absl::StatusOr<Path> Find(const std::string& name) const;
 
   // To real paths. A dangling link has an empty one.
   std::map<std::string, Path> paths_;

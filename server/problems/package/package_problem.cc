@@ -110,12 +110,12 @@ class PackageProblem final : public Problem, public Jury {
   absl::StatusOr<Trial> Interact(const Case& test, const RunSpec& program,
                                  const StopToken& stop) override {
     ASSIGN_OR_RETURN(Trial trial, referee_.Interact(test, program, stop));
-    if (trial.ruling && trial.ruling->verdict == v1::VERDICT_ACCEPTED &&
-        !package_.checkers.empty()) {
-      ASSIGN_OR_RETURN(
-          trial.ruling,
-          referee_.Check({.test = test, .output = Content::Borrow(trial.run.output)}, stop));
-    }
+    if (!trial.ruling || !Passes(trial.ruling->verdict) || package_.checkers.empty()) return trial;
+    ASSIGN_OR_RETURN(
+        Ruling checked,
+        referee_.Check({.test = test, .output = Content::Borrow(trial.run.output)}, stop));
+    // A checker that merely agrees leaves the interactor's points.
+    if (checked.score || checked.verdict != v1::VERDICT_ACCEPTED) trial.ruling = std::move(checked);
     return trial;
   }
 
@@ -144,6 +144,10 @@ class PackageProblem final : public Problem, public Jury {
 
  private:
   absl::StatusOr<Case> SolveOne(const std::string& input, const StopToken& stop) {
+    if (package_.terms.passes > 1) {
+      return absl::FailedPreconditionError(description().id() +
+                                           " is multi-pass, so a new input gets no answer");
+    }
     Case test = {.input = Content::Own(input), .settings = &package_.usual_settings};
     if (has_validator()) {
       absl::Status valid = Validate(test, stop);

@@ -90,8 +90,11 @@ absl::StatusOr<double> ApplyPolicy(Node described, const Group& root, Group& gro
   group.stop_at_failure = all_or_nothing;
   group.accept_if_any = !all_or_nothing;
   for (Group& test : group.members) {
+    const double own = test.score_if_passed;
     if (all_or_nothing) test.score_if_passed = worth;
-    package.tests[test.test].settings.full_score = test.score_if_passed;
+    TestSettings& settings = package.tests[test.test].settings;
+    settings.full_score = own > 0 ? own : test.score_if_passed;
+    if (own > 0) settings.score_factor = test.score_if_passed / own;
   }
   return worth;
 }

@@ -181,14 +181,16 @@ absl::StatusOr<Trial> Referee::Interact(const Case& test, const RunSpec& program
   RETURN_IF_ERROR(Prepare(interactor, test, nullptr, hearing, stop));
   hearing.spec.limits.wall_time += program.limits.wall_time;
   ASSIGN_OR_RETURN(Sandbox* const sandbox, workshop_.toolchains().sandbox());
-  ASSIGN_OR_RETURN(Dialogue dialogue, RunDialogue(*sandbox, program, hearing.spec,
-                                                  is_kattis() ? kKattisAccepted : 0, stop));
+  const std::set<int> approvals =
+      is_kattis() ? std::set{kKattisAccepted} : std::set{0, kTestlibPoints};
+  ASSIGN_OR_RETURN(Dialogue dialogue,
+                   RunDialogue(*sandbox, program, hearing.spec, approvals, stop));
   Trial trial = {.run = std::move(dialogue.guest)};
   // What the interactor makes of a program that has failed is no news.
   if (!dialogue.host_decided && !trial.run.succeeded()) return trial;
   if (!is_kattis()) trial.run.output = hearing.feedback[kTranscript];
   ASSIGN_OR_RETURN(Ruling ruling, Conclude(interactor, test, dialogue.host, hearing));
-  const bool let_it_end = dialogue.host.exit_code() == (is_kattis() ? kKattisAccepted : 0);
+  const bool let_it_end = approvals.contains(dialogue.host.exit_code());
   if (trial.run.succeeded() || !let_it_end) trial.ruling = std::move(ruling);
   return trial;
 }

@@ -1,5 +1,6 @@
 #include "server/problems/package/rulings.h"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -18,7 +20,7 @@ namespace {
 
 constexpr int kKattisRejected = 43;
 
-enum TestlibExit { kOk = 0, kWrong = 1, kBadFormat = 2, kDirt = 4, kPoints = 7, kEarlyEnd = 8 };
+enum TestlibExit { kOk = 0, kWrong = 1, kBadFormat = 2, kDirt = 4, kEarlyEnd = 8 };
 
 absl::Status MissingRuling() { return absl::UnknownError("it gave no ruling"); }
 
@@ -56,12 +58,29 @@ absl::Status ReadKattisScore(const Files& feedback, const TestSettings& settings
   return absl::OkStatus();
 }
 
+bool HasCrashReport(std::string_view errors) {
+  return absl::StrContains(errors, "Traceback (most recent call last):\n") ||
+         absl::StrContains(errors, "Exception in thread \"") ||
+         absl::StrContains(errors, "\nNode.js v");
+}
+
+void RecordTestlibPoints(double given, const TestSettings& settings, bool are_percent,
+                         Ruling& ruling) {
+  const std::optional<double> best = are_percent ? 100 : settings.full_score;
+  if (given > 0) ruling.verdict = v1::VERDICT_PARTIALLY_ACCEPTED;
+  if (given > 0 && best && Reaches(given, *best)) ruling.verdict = v1::VERDICT_ACCEPTED;
+  ruling.score = given;
+  if (!settings.full_score) return;
+  const double worth = *settings.full_score * settings.score_factor;
+  ruling.score = worth == 0 ? 0 : std::clamp(given, 0.0, *best) * worth / *best;
+}
+
 // testlib writes "points 2.5 ..." for quitp, and "partially correct (3) ..." for _pc.
 std::optional<std::string_view> TestlibPoints(const RunResult& run) {
   const std::string_view errors = run.errors;
-  const std::string_view mark = run.exit_code() == kPoints && !errors.starts_with("partially")
-                                    ? "points "
-                                    : "partially correct (";
+  const std::string_view mark =
+      run.exit_code() == kTestlibPoints && !errors.starts_with("partially") ? "points "
+                                                                            : "partially correct (";
   const size_t at = mark == "points " ? errors.find(mark) : errors.rfind(mark, 0);
   if (at == std::string_view::npos) return std::nullopt;
   const std::string_view rest = errors.substr(at + mark.size());
@@ -98,20 +117,16 @@ absl::StatusOr<Ruling> ReadKattisRuling(const RunResult& run, Files feedback, co
 absl::StatusOr<Ruling> ReadTestlibRuling(const RunResult& run, const TestSettings& settings,
                                          bool points_are_percent) {
   const int code = run.exit_code();
-  // A Python checker that crashes exits as if the answer were wrong.
-  const bool crashed = code != kOk && run.errors.starts_with("Traceback (most recent call last)");
+  // A checker that throws in Python, Java or Node.js exits as if the answer were wrong.
+  const bool crashed = code == kWrong && HasCrashReport(run.errors);
   if (run.exceeded != Limit::kNone || code < 0 || crashed) return MissingRuling();
 
   Ruling ruling = {.verdict = v1::VERDICT_WRONG_ANSWER,
                    .reason = OneLine(absl::StripPrefix(run.errors, "wrong answer ")),
                    .check_time = run.cpu_time};
   if (const std::optional<std::string_view> points = TestlibPoints(run)) {
-    ASSIGN_OR_RETURN(double score, ParseScore(*points));
-    const double full = settings.full_score.value_or(0);
-    if (points_are_percent) score *= full / 100;
-    ruling.score = score;
-    if (score > 0) ruling.verdict = v1::VERDICT_PARTIALLY_ACCEPTED;
-    if (full > 0 && Reaches(score, full)) ruling.verdict = v1::VERDICT_ACCEPTED;
+    ASSIGN_OR_RETURN(const double given, ParseScore(*points));
+    RecordTestlibPoints(given, settings, points_are_percent, ruling);
     return ruling;
   }
   if (code == kOk) return Ruling{.verdict = v1::VERDICT_ACCEPTED, .check_time = run.cpu_time};

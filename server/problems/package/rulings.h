@@ -9,6 +9,7 @@
 namespace assay {
 
 inline constexpr int kKattisAccepted = 42;
+inline constexpr int kTestlibPoints = 7;
 
 // `feedback` is what it left in its feedback folder.
 absl::StatusOr<Ruling> ReadKattisRuling(const RunResult& run, Files feedback, const Case& test);

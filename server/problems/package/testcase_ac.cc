@@ -30,9 +30,9 @@ std::string LanguageFor(std::string_view tag) {
 bool IsProgram(const std::string& name) {
   return !absl::StrContains(name, ".out") && !absl::StrContains(name, ".in") &&
          !name.ends_with(".h") && !name.ends_with(".md") &&
-         (name == "validator.cpp" || name == "checker.cpp" || name.starts_with("correct") ||
-          name.starts_with("rejected") || name.starts_with("generator") ||
-          name.starts_with("singlegen"));
+         (name.starts_with("validator.") || name.starts_with("checker.") ||
+          name.starts_with("correct") || name.starts_with("rejected") ||
+          name.starts_with("generator") || name.starts_with("singlegen"));
 }
 
 class Reader {
@@ -78,9 +78,9 @@ class Reader {
     ASSIGN_OR_RETURN(Code code, ReadCode(files_, name));
     if (const auto tag = metadata_.Map("codes").Text(name)) code.languages = {LanguageFor(*tag)};
 
-    if (name == "validator.cpp") {
+    if (name.starts_with("validator.")) {
       package_.validators.push_back(code);
-    } else if (name == "checker.cpp") {
+    } else if (name.starts_with("checker.")) {
       package_.checkers.push_back(code);
     } else if (name.starts_with("correct")) {
       package_.references.push_back(code);

@@ -66,8 +66,9 @@ absl::StatusOr<Build> Workshop::Compile(const Code& code, const StopToken& stop)
     ASSIGN_OR_RETURN(std::string text, JudgeFailure(code.name, file.Read(64 * kMiB)));
     // A folder may hold data too.
     const bool is_text = name == code.main || !absl::StrContains(text, '\0');
-    sources.files[name] =
-        is_text ? absl::StrReplaceAll(CleanSource(text), package_.constants) : std::move(text);
+    ASSIGN_OR_RETURN(sources.files[name],
+                     is_text ? JudgeFailure(code.name, WithConstants(CleanSource(text), package_))
+                             : std::move(text));
   }
   ASSIGN_OR_RETURN(Build build,
                    JudgeFailure(code.name, language->Compile(std::move(sources), stop)));
