@@ -92,10 +92,14 @@ PACKAGES = {
         "problem.yaml": "type: scoring",
         ".timelimit": "2",
         "data/testdata.yaml": "range: 0 100",
-        "data/secret/testdata.yaml": "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted",
+        "data/secret/testdata.yaml": (
+            "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted"
+        ),
     }
     | {
-        f"data/secret/{group}/testdata.yaml": f"on_reject: break\ngrader_flags: min\naccept_score: {worth}"
+        f"data/secret/{group}/testdata.yaml": (
+            f"on_reject: break\ngrader_flags: min\naccept_score: {worth}"
+        )
         for group, worth in {"a": 20, "b": 30, "c": 50}.items()
     },
     "polygon-subtasks": polygon(

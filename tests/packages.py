@@ -62,12 +62,15 @@ def polygon(tests, assets="", groups="", more_testsets=""):
             <answer-path-pattern>tests/%02d.a</answer-path-pattern>
             <tests>{"".join(f"<test {test}/>" for test in tests)}</tests><groups>{groups}</groups>
           </testset></judging>
-          <files><executables><executable><source path="files/gen.c"/></executable></executables></files>
+          <files><executables><executable><source path="files/gen.c"/></executable>
+            </executables></files>
           <assets>{assets}<solutions>
             <solution tag="main"><source path="solutions/sum.c"/></solution>
           </solutions></assets>
         </problem>""",
-        "files/gen.c": '#include <stdio.h>\nint main(int n, char** v) { printf("%s %s\\n", v[1], v[2]); }',
+        "files/gen.c": (
+            '#include <stdio.h>\nint main(int n, char** v) { printf("%s %s\\n", v[1], v[2]); }'
+        ),
         "solutions/sum.c": SUM_IN_C,
     }
 
@@ -76,11 +79,13 @@ def polygon(tests, assets="", groups="", more_testsets=""):
 HIGHEST = {
     "metadata.yaml": "title: Highest\ntimeLimitMs: 2000\nmemoryLimitMb: 256\n",
     "correct.c": """#include <stdio.h>
-int main() { int n, x, top = 0; scanf("%d", &n); while (n--) { scanf("%d", &x); if (x > top) top = x; }
+int main() { int n, x, top = 0; scanf("%d", &n); while (n--) { scanf("%d", &x);
+  if (x > top) top = x; }
   printf("%d\\n", top); }""",
     "generator.c": """#include <stdio.h>
 #include <stdlib.h>
-int main(int count, char** v) { srand(atoi(v[1])); int n = 20000 + rand() % 1000; printf("%d\\n", n);
+int main(int count, char** v) { srand(atoi(v[1])); int n = 20000 + rand() % 1000;
+  printf("%d\\n", n);
   while (n--) printf("%d\\n", 1 + rand() % 100000); }""",
     "validator.cpp": """#include <cstdio>
 int main() { int n, x; if (scanf("%d", &n) != 1 || n < 1) return 1;

@@ -69,16 +69,25 @@ def test_each_language_runs_under_a_small_memory_limit(server, language, source)
     [
         (
             "c",
-            "volatile char a[300 << 20]; int main() { for (int i = 0; i < sizeof a; i += 999) a[i] = 1; }",
+            (
+                "volatile char a[300 << 20]; int main() { "
+                "for (int i = 0; i < sizeof a; i += 999) a[i] = 1; }"
+            ),
         ),
         ("cpp", "#include <vector>\nint main() { return std::vector<char>(1ULL << 45).back(); }"),
         (
             "java",
-            "class Main { public static void main(String[] a) { long[] b = new long[40_000_000]; } }",
+            (
+                "class Main { public static void main(String[] a) { "
+                "long[] b = new long[40_000_000]; } }"
+            ),
         ),
         (
             "java",
-            "class Main { public static void main(String[] a) { new Thread(() -> { long[] b = new long[40_000_000]; }).start(); } }",
+            (
+                "class Main { public static void main(String[] a) { "
+                "new Thread(() -> { long[] b = new long[40_000_000]; }).start(); } }"
+            ),
         ),
         ("python", "a = b'x' * (300 << 20)"),
         ("node", "const a = []; for (;;) a.push(Buffer.alloc(1 << 24, 1));"),
@@ -92,7 +101,8 @@ def test_too_much_memory_is_not_a_signal(server, language, source):
 
 def test_a_long_input_is_not_billed_as_memory(server):
     source = """#include <stdio.h>
-int main() { int n = 0, c; while ((c = getchar_unlocked()) != EOF) n += c == 10; printf("%d", n); }"""
+int main() { int n = 0, c; while ((c = getchar_unlocked()) != EOF) n += c == 10;
+  printf("%d", n); }"""
     judged = server.judge("long-input", source)
     assert verdict(judged) == "ACCEPTED", judged
     assert only_run(judged).peak_memory_bytes < 8 << 20
@@ -122,7 +132,10 @@ def test_deep_recursion_within_the_memory_limit(server, language, source):
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_endless_output_is_stopped_and_the_next_job_runs(server, stream):
-    source = f"#include <stdio.h>\nchar a[65536]; int main() {{ for (;;) fwrite(a, 1, sizeof a, {stream}); }}"
+    source = (
+        f"#include <stdio.h>\nchar a[65536]; int main() {{ "
+        f"for (;;) fwrite(a, 1, sizeof a, {stream}); }}"
+    )
     assert verdict(server.judge("sum", source)) == "OUTPUT_LIMIT_EXCEEDED"
     assert verdict(server.judge("sum", SUM_IN_C)) == "ACCEPTED"
 

@@ -138,8 +138,13 @@ def test_it_reaches_no_listener(server):
         local.bind(f"\0assay-{port}")
         local.listen()
         addresses = {
-            "AF_INET": f"(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16",
-            "AF_UNIX": f'(struct sockaddr_un){{AF_UNIX, "\\0assay-{port}"}}, {len(local.getsockname()) + 2}',
+            "AF_INET": (
+                f"(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16"
+            ),
+            "AF_UNIX": (
+                f"(struct sockaddr_un){{AF_UNIX, "
+                f'"\\0assay-{port}"}}, {len(local.getsockname()) + 2}'
+            ),
         }
         for family, address in addresses.items():
             assert says(server, f"connect(socket({family}, SOCK_STREAM, 0), (void*)&{address}) < 0")
@@ -170,12 +175,18 @@ def test_nothing_outlives_a_run(server):
 
 
 def test_the_process_limit(server):
-    body = 'int n = 0, pid; for (; n < 200 && (pid = fork()) >= 0; ++n) if (!pid) pause(); printf("%d", n);'
+    body = (
+        "int n = 0, pid; for (; n < 200 && (pid = fork()) >= 0; "
+        '++n) if (!pid) pause(); printf("%d", n);'
+    )
     assert 50 < int(run(server, body).output) < 64
 
 
 def test_the_disk_limit(server):
-    body = 'static char a[1 << 20]; int f = creat("a", 0600); for (int i = 0; i < 99; ++i) if (write(f, a, sizeof a) < 0) return 1;'
+    body = (
+        'static char a[1 << 20]; int f = creat("a", 0600); for (int i = 0; '
+        "i < 99; ++i) if (write(f, a, sizeof a) < 0) return 1;"
+    )
     result = run(server, body)
     assert verdict(result) == "OUTPUT_LIMIT_EXCEEDED", result
     assert "disk limit of 64 MiB" in result.reason
@@ -185,7 +196,10 @@ def test_the_disk_limit(server):
     ("forks", "mib", "fits"), [(0, 100, True), (0, 200, False), (2, 50, False)]
 )
 def test_the_memory_limit_covers_all_processes(server, forks, mib, fits):
-    fill = f"volatile char* a = malloc({mib} << 20); for (int i = 0; i < {mib} << 20; i += 4096) a[i] = 1;"
+    fill = (
+        f"volatile char* a = malloc({mib} << 20); "
+        f"for (int i = 0; i < {mib} << 20; i += 4096) a[i] = 1;"
+    )
     result = run(server, f"{'fork();' * forks} {fill} sleep(1);")
     assert verdict(result) == ("UNSPECIFIED" if fits else "MEMORY_LIMIT_EXCEEDED"), result
     assert result.execution.peak_memory_bytes >= 100 << 20

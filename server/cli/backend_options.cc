@@ -17,7 +17,7 @@ Path PathFromEnvironment(const char* name) {
 
 absl::StatusOr<Path> DataFolder(const CommonOptions& common) {
   if (!common.data.empty()) return common.data;
-  if (const Path data = PathFromEnvironment("ASSAY_DATA"); !data.empty()) return data;
+  if (Path data = PathFromEnvironment("ASSAY_DATA"); !data.empty()) return data;
   if (const Path xdg = PathFromEnvironment("XDG_DATA_HOME"); xdg.is_absolute())
     return xdg / "assay";
   if (const Path home = PathFromEnvironment("HOME"); !home.empty())

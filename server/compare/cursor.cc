@@ -32,7 +32,7 @@ std::string Cursor::Take(size_t limit) {
 }
 
 Position Cursor::position() {
-  const std::string_view passed(counted_, ahead_.data());
+  const std::string_view passed(counted_, ahead_.data() - counted_);
   if (passed.empty()) return position_;
 
   const std::string_view last_line = AfterLast('\r', AfterLast('\n', passed));

@@ -54,7 +54,8 @@ HWY_INLINE size_t CountPairs(char previous, std::string_view text, Starts starts
   if (text.empty()) return 0;
   const Bytes d;
   const hn::CappedTag<uint8_t, 1> one;
-  size_t count = hn::CountTrue(one, starts(LoadBytes(one, &previous), LoadBytes(one, text.data())));
+  size_t count =
+      hn::CountTrue(one, starts(LoadBytes(one, &previous), LoadBytes(one, &text.front())));
   size_t i = 1;
   for (; i + kLanes <= text.size(); i += kLanes) {
     count += hn::CountTrue(d, starts(LoadBytes(d, &text[i - 1]), LoadBytes(d, &text[i])));

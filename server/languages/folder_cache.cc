@@ -82,7 +82,8 @@ absl::Status FolderCache::Publish(const Path& draft, const Path& path) {
   for (const Path& file : files) RETURN_IF_ERROR(SyncPath(draft / file));
   if (std::rename(draft.c_str(), path.c_str()) != 0)
     return absl::ErrnoToStatus(errno, path.native());
-  if ((added_bytes_ += SizeOf(path)) > max_bytes_ / 16) Trim();
+  added_bytes_ += SizeOf(path);
+  if (added_bytes_ > max_bytes_ / 16) Trim();
   return absl::OkStatus();
 }
 
@@ -97,7 +98,8 @@ void FolderCache::Trim() {
   int64_t total = 0;
   for (const auto& [time, path] : by_use) {
     // The sixteenth is room for what comes before the next trim.
-    if ((total += SizeOf(path)) <= max_bytes_ / 16 * 15) continue;
+    total += SizeOf(path);
+    if (total <= max_bytes_ / 16 * 15) continue;
     const Fd unused = TryLock(path, LOCK_EX);
     const Path doomed = path.native() + ".gone";  // Half an entry must never have its name.
     if (unused.valid() && std::rename(path.c_str(), doomed.c_str()) == 0) {

@@ -111,7 +111,7 @@ class GraderHandlers final
   // `reply` fills in the response and finishes the call.
   template <typename Reply>
   grpc::ServerUnaryReactor* Enqueue(grpc::CallbackServerContext& context, std::string_view method,
-                                    GradingQueue::Requests requests, Reply reply) {
+                                    GradingQueue::Requests&& requests, Reply reply) {
     grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
     Call call(gate_, context, method);
     absl::Status status = call.Begin();

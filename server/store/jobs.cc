@@ -204,7 +204,7 @@ absl::Status Jobs::Release(const Job& job, std::string_view reason) {
 }
 
 absl::StatusOr<v1::Submission> Jobs::Cancel(std::string_view name) {
-  ASSIGN_OR_RETURN(const v1::Submission before, store_.Get(name));
+  ASSIGN_OR_RETURN(v1::Submission before, store_.Get(name));
   if (HasEnded(before)) return before;
   ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(name));
   RETURN_IF_ERROR(store_.connections().Commit(

@@ -109,7 +109,7 @@ void Slots(const std::string& assay) {
   for (const bool fresh : {true, false}) {
     const auto rate = [&](const RunningServer& server) {
       JudgeAccepted(server.client(), std::string(kTypical));
-      return Rate(8, fresh ? 8 : 120, [&](int, int) {
+      return Rate(8, fresh ? 12 : 120, [&](int, int) {
         JudgeAccepted(server.client(), fresh ? FreshSource() : std::string(kTypical));
       });
     };

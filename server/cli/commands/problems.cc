@@ -44,7 +44,9 @@ void PrintTable(const google::protobuf::RepeatedPtrField<v1::Problem>& problems)
 
 void PrintDetails(const v1::Problem& problem) {
   constexpr size_t kShown = 10'000;
-  PrintTable({&problem, &problem + 1});
+  v1::ListProblemsResponse alone;
+  *alone.add_problems() = problem;
+  PrintTable(alone.problems());
   if (!problem.summary().empty()) Print("\n" + PrintableLines(problem.summary(), kShown) + "\n");
   for (const v1::Sample& sample : problem.samples()) {
     const auto lines = [](std::string_view text) {

@@ -28,7 +28,7 @@ absl::Status Damaged(archive* reader) {
 absl::StatusOr<Path> NameOf(archive_entry* entry) {
   const char* stored = archive_entry_pathname(entry);
   if (stored == nullptr) return absl::InvalidArgumentError("an entry's name cannot be read");
-  const Path name = absl::StrReplaceAll(stored, {{"\\", "/"}});
+  Path name = absl::StrReplaceAll(stored, {{"\\", "/"}});
   if (name.is_absolute() || std::ranges::count(name, "..") > 0) {
     return absl::InvalidArgumentError(Quote(stored) + " would land outside the package");
   }
