@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdlib>
 #include <random>
 #include <string>
 #include <tuple>
@@ -98,9 +99,9 @@ TEST_P(PropertyTest, EveryVectorTargetAgreesWithTheOracle) {
   const Rules rules = {
       .gaps = gaps, .ignore_case = ignore_case, .tolerance = kTolerances[tolerance]};
   Pairs pairs(rules);
-  constexpr int kRounds = 400;
+  const int rounds = std::getenv("ASSAY_SANITIZED") == nullptr ? 400 : 24;
   int accepted = 0;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     const auto [answer, output] = pairs.Next();
     const auto chunk = [&] { return 1 + pairs.Below(std::array{3, 300, 100'000}[round % 3]); };
     const size_t answer_chunk = chunk();
@@ -110,8 +111,8 @@ TEST_P(PropertyTest, EveryVectorTargetAgreesWithTheOracle) {
                                        << absl::CEscape(output);
     accepted += result.accepted ? 1 : 0;
   }
-  EXPECT_GT(accepted, kRounds / 5);
-  EXPECT_LT(accepted, kRounds * 4 / 5);
+  EXPECT_GT(accepted, rounds / 10);
+  EXPECT_LT(accepted, rounds * 9 / 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -46,7 +46,9 @@ class Editor {
     const Lines lines = SplitIntoLines(text);
     std::vector<Items> valid;
     for (Items& items : GuessItems(lines)) {
-      ASSIGN_OR_RETURN(const bool is_valid, KeepPrefix(lines, items));
+      const bool is_bound = items.starts.empty() && !items.are_tokens && !items.are_characters;
+      ASSIGN_OR_RETURN(const bool is_valid,
+                       is_bound ? LowerBound(lines, items) : KeepPrefix(lines, items));
       if (best_ != text) return absl::OkStatus();
       if (is_valid) valid.push_back(std::move(items));
     }
@@ -55,6 +57,18 @@ class Editor {
       if (best_ != text) break;
     }
     return absl::OkStatus();
+  }
+
+  // For a count that only says how high other numbers go. Returns false: there is nothing to drop.
+  absl::StatusOr<bool> LowerBound(const Lines& lines, Items& items) {
+    items.are_referred_to = true;
+    RETURN_IF_ERROR(Lower(items.count - 1, [&](uint64_t above_one) -> absl::StatusOr<bool> {
+      std::vector<bool> kept(items.count);
+      std::fill_n(kept.begin(), above_one + 1, true);
+      ASSIGN_OR_RETURN(const Fate fate, Try(Cut(lines, items, kept)));
+      return fate == Fate::kFails;
+    }));
+    return false;
   }
 
   // Returns whether the guess gives valid inputs, and settles `are_referred_to`.

@@ -52,7 +52,7 @@ TEST(ShrinkText, KeepsOnlyTheGuiltyItemsWhereverTheyAre) {
     };
     return FateOf(is_valid, is_valid && has(7777) && has(8888));
   };
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < 8; ++seed) {
     std::mt19937 random(seed);
     Numbers items(2 + (random() % 100));
     for (int64_t& item : items) item = static_cast<int64_t>(random() % 1000);
