@@ -20,33 +20,17 @@ end_to_end_test(name = "saved_files_test")
 
 end_to_end_test(name = "server_test")
 
-end_to_end_test(
-    name = "judge_test",
-    timeout = "long",
-)
+end_to_end_test(name = "judge_test")
 
-end_to_end_test(
-    name = "juries_test",
-    timeout = "long",
-)
+end_to_end_test(name = "juries_test")
 
-end_to_end_test(
-    name = "packages_test",
-    timeout = "long",
-)
+end_to_end_test(name = "packages_test")
 
-end_to_end_test(
-    name = "programs_test",
-    timeout = "long",
-)
+end_to_end_test(name = "programs_test")
 
 end_to_end_test(
     name = "sandbox_test",
-    timeout = "long",
     data = ["//:install"],
 )
 
-end_to_end_test(
-    name = "stress_test",
-    timeout = "long",
-)
+end_to_end_test(name = "stress_test")

@@ -22,7 +22,8 @@ std::vector<char*> HarmlessEnvironment() {
   std::vector<char*> kept;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     for (const std::string_view prefix :
-         {"PATH=", "HOME=", "LANG=", "LC_", "TMPDIR=", "PYTHONPATH=", "ASSAY_PLUGIN_"}) {
+         {"PATH=", "HOME=", "LANG=", "LC_",
+          "TMPDIR=", "PYTHONPATH=", "ASAN_OPTIONS=", "UBSAN_OPTIONS=", "ASSAY_PLUGIN_"}) {
       if (std::string_view(*variable).starts_with(prefix)) kept.push_back(*variable);
     }
   }

@@ -4,6 +4,7 @@ def end_to_end_test(name, data = [], **attrs):
     """Runs pytest on NAME.py, with the built tree as $ASSAY_PREFIX."""
     native.sh_test(
         name = name,
+        timeout = "long",
         srcs = ["//tools/build:pytest.sh"],
         args = ["$(rootpath //:prefix)", "$(rootpath %s.py)" % name],
         data = data + [name + ".py", "conftest.py", "harness.py", "packages.py", "//:prefix", "//testdata"],
