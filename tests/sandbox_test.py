@@ -14,6 +14,7 @@ from assay.v1 import judge_service_pb2 as api
 from harness import PREFIX, SOLUTIONS, Server, fails_with, program, verdict
 
 NOBODY = 65534
+IN_GUEST = "ASSAY_TEST_CGROUP" in os.environ
 HEADERS = "".join(
     f"#include <{name}.h>\n"
     for name in [
@@ -36,7 +37,10 @@ def commons():
     """An installation that any user can reach."""
     folder = Path(tempfile.mkdtemp(dir="/tmp"))
     folder.chmod(0o777)
-    subprocess.run(["tools/install.sh", PREFIX, folder], check=True)
+    if IN_GUEST:  # The guest is given one, as installing there is slow.
+        (folder / "bin").symlink_to(PREFIX / "bin")
+    else:
+        subprocess.run(["tools/install.sh", PREFIX, folder], check=True)
     write(folder / "problems/sum", one_test(seconds=2, mib=128))
     yield folder
     shutil.rmtree(folder)
@@ -85,6 +89,13 @@ def says(server, condition):
     return result.output == b"1"
 
 
+@pytest.mark.skipif(not IN_GUEST, reason="it needs a cgroup v2 to delegate")
+def test_a_delegated_cgroup_is_used(server):
+    assert says(server, "1")
+    assert list((Path(os.environ["ASSAY_TEST_CGROUP"]) / server.data.name).glob("assay-*-*"))
+
+
+@pytest.mark.skipif(IN_GUEST, reason="it self-tests every language, which is slow to emulate")
 def test_it_says_how_memory_is_enforced(server):
     guards = server.judging.GetHost(api.GetHostRequest()).guards
     (memory,) = [guard for guard in guards if guard.name == "memory"]
@@ -93,7 +104,6 @@ def test_it_says_how_memory_is_enforced(server):
         == ("sampled every" in memory.detail)
         == bool(memory.remedy)
     )
-    assert memory.detail == "cgroup v2" or "ASSAY_TEST_CGROUP" not in os.environ
 
 
 def test_files_outside_its_root_do_not_exist(server, commons):

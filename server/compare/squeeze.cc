@@ -87,10 +87,10 @@ namespace assay {
 HWY_EXPORT(SqueezeBlocks);
 
 Squeezed::Squeezed(std::string_view raw, size_t wanted, const Rules& rules)
-    : raw_(raw),
-      keeps_gaps_(rules.gaps == Gaps::kIdentical),
-      blocks_(HWY_DYNAMIC_DISPATCH(SqueezeBlocks)(raw, std::min(wanted, kCapacity), rules,
-                                                  text_.data(), block_starts_.data())) {}
+    : raw_(raw), keeps_gaps_(rules.gaps == Gaps::kIdentical) {
+  blocks_ = HWY_DYNAMIC_DISPATCH(SqueezeBlocks)(raw, std::min(wanted, kCapacity), rules,
+                                                text_.data(), block_starts_.data());
+}
 
 size_t Squeezed::RawOffset(size_t offset) const {
   if (keeps_gaps_) return offset;
