@@ -41,7 +41,7 @@ def commons():
         (folder / "bin").symlink_to(PREFIX / "bin")
     else:
         subprocess.run(["tools/install.sh", PREFIX, folder], check=True)
-    write(folder / "problems/sum", one_test(seconds=2, mib=128))
+    write(folder / "problems/sum", one_test(seconds=10 if IN_GUEST else 2, mib=128))
     yield folder
     shutil.rmtree(folder)
 
