@@ -18,10 +18,12 @@ dependencies:
   - libarchive=3.8.9
   - libgrpc=1.78.1
   - libhwy=1.4.0
+  - libpq=18.6
   - libprotobuf=6.33.5
   - libseccomp=2.6.0
   - libsqlite=3.54.1
   - openssl=3.6.5
+  - prometheus-cpp=1.3.0
   - pugixml=1.15
   - simdutf=8.2.0
   - yaml-cpp=0.8.0
@@ -32,6 +34,7 @@ dependencies:
   - grpcio=1.78.1
   - grpcurl=1.9.3
   - gtest=1.17.0
+  - postgresql=18.6
   - protobuf=6.33.5
   - pytest=9.1.1
   - python=3.14.8
