@@ -1,4 +1,5 @@
 load("//tools/build:tree.bzl", "tree")
+load("//tools/build:version.bzl", "VERSION")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -19,6 +20,7 @@ tree(
         "//solvers/sdk:headers": "include/solvers/sdk",
         "//solvers/sdk:libassay_sdk.so": "lib/assay",
         "//solvers/sdk:plugin.mk": "share/assay",
+        "//tools:systemd/assay@.service": "share/assay/systemd",
     },
 )
 
@@ -33,5 +35,24 @@ sh_binary(
     name = "install",
     srcs = ["//tools:install.sh"],
     args = ["$(rootpath :prefix)"],
-    data = [":prefix"],
+    data = [
+        ":prefix",
+        "//tools:licenses.py",
+    ],
+)
+
+genrule(
+    name = "tarball",
+    srcs = [
+        ":prefix",
+        "//tools:install.sh",
+        "//tools:licenses.py",
+        "//tools:tarball.sh",
+    ],
+    outs = ["assay-%s-linux-x86_64.tar.gz" % VERSION],
+    cmd = "$(location //tools:tarball.sh) $(location //tools:install.sh) $(location :prefix) assay-%s $@" % VERSION,
+    tags = [
+        "manual",
+        "no-cache",
+    ],
 )

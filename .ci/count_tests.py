@@ -1,4 +1,7 @@
-"""Prints how many test cases passed, failed and were skipped, from Bazel's build events."""
+"""Prints how many test cases passed, failed and were skipped, from Bazel's build events.
+
+It names the failures on stderr.
+"""
 
 import json
 import sys
@@ -15,11 +18,12 @@ def outcomes(result: dict[str, Any]) -> Iterator[str]:
         if output["name"] != "test.xml":
             continue
         for case in ElementTree.parse(unquote(urlparse(output["uri"]).path)).iter("testcase"):
-            tags = {child.tag for child in case}
-            if tags & {"failure", "error"}:
+            if faults := [child for child in case if child.tag in {"failure", "error"}]:
+                message = faults[0].get("message", "")[:500]
+                print("FAILED:", case.get("classname"), case.get("name"), message, file=sys.stderr)
                 yield "failed"
             else:
-                yield "skipped" if "skipped" in tags else "passed"
+                yield "passed" if case.find("skipped") is None else "skipped"
 
 
 def main() -> None:

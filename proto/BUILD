@@ -77,3 +77,12 @@ cc_stubs(
     messages = ":judge_service",
     visibility = ["//server/rpc:__pkg__"],
 )
+
+cc_messages(
+    name = "errand",
+    folder = "assay/worker/v1",
+    deps = [
+        ":judge_service",
+        ":problem_service",
+    ],
+)

@@ -34,3 +34,21 @@ end_to_end_test(
 )
 
 end_to_end_test(name = "stress_test")
+
+end_to_end_test(name = "access_test")
+
+end_to_end_test(name = "chaos_test")
+
+end_to_end_test(
+    name = "cluster_test",
+    data = ["//docs"],
+)
+
+end_to_end_test(name = "operations_test")
+
+end_to_end_test(
+    name = "release_test",
+    data = ["//:tarball"],
+)
+
+end_to_end_test(name = "upgrade_test")

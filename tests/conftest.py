@@ -1,4 +1,5 @@
 import pytest
+from cluster import Cluster, Postgres
 
 from harness import TESTDATA, Cli, Server
 
@@ -25,3 +26,17 @@ def serve(tmp_path):
 @pytest.fixture
 def server(serve):
     return serve("--problems", TESTDATA / "plugins")
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    server = Postgres(tmp_path_factory.mktemp("postgres"))
+    yield server
+    server.stop("immediate")
+
+
+@pytest.fixture
+def cluster(postgres, tmp_path):
+    members = Cluster(tmp_path, postgres.new_database())
+    yield members
+    members.stop()

@@ -1,6 +1,7 @@
 """Runs the real program and talks to it with generated clients."""
 
 import contextlib
+import copy
 import json
 import os
 import signal
@@ -107,25 +108,63 @@ class Cli:
         return name
 
 
-class Server:
-    def __init__(self, data, log, *flags, wrapper=(), program=ASSAY):
+class Daemon:
+    def __init__(self, data, log, command, greeting, flags, wrapper=(), program=ASSAY):
         self.data = data
         self.log = log
         with log.open("ab") as stderr:
             self.process = subprocess.Popen(
-                [*wrapper, program, "serve", "--listen", "127.0.0.1:0", "--data", data, *flags],
+                [*wrapper, program, command, "--data", data, *flags],
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
-        greeting = self.process.stdout.readline().decode()
-        assert greeting.startswith("listening on "), log.read_text()
-        self.address = greeting.split()[-1]
-        self.channel = grpc.insecure_channel(
-            self.address, [("grpc.max_receive_message_length", -1)]
-        )
-        self.grader = grader_service_pb2_grpc.GraderServiceStub(self.channel)
-        self.problems = problem_service_pb2_grpc.ProblemServiceStub(self.channel)
-        self.judging = judge_service_pb2_grpc.JudgeServiceStub(self.channel)
+        self.greeting = self.process.stdout.readline().decode()
+        assert self.greeting.startswith(greeting), log.read_text()
+        if "--metrics" in flags:
+            self.metrics_url = self.process.stdout.readline().decode().split()[-1]
+
+    def boxes(self):
+        """The processes below it, each with its cgroups."""
+        found = {}
+        parents = [self.process.pid]
+        for parent in parents:
+            with contextlib.suppress(OSError, RuntimeError):
+                for listing in Path(f"/proc/{parent}/task").glob("*/children"):
+                    parents += map(int, listing.read_text().split())
+                found[parent] = list(cgroups_of(parent))
+        del found[self.process.pid]
+        return found
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        """Also proves that it neither crashed nor, under sanitizers, leaked."""
+        if self.process.returncode != -signal.SIGKILL:
+            self.process.terminate()
+            self.process.send_signal(signal.SIGCONT)
+            assert self.process.wait(PATIENCE) == 0, self.log.read_text()[-5000:]
+        self.process.stdout.close()
+
+
+class Server(Daemon):
+    def __init__(self, data, log, *flags, **options):
+        flags = "--listen", "127.0.0.1:0", *flags
+        super().__init__(data, log, "serve", "listening on ", flags, **options)
+        self.address = self.greeting.split()[-1]
+        self.connect(grpc.insecure_channel(self.address, [("grpc.max_receive_message_length", -1)]))
+
+    def connect(self, channel):
+        self.channel = channel
+        self.grader = grader_service_pb2_grpc.GraderServiceStub(channel)
+        self.problems = problem_service_pb2_grpc.ProblemServiceStub(channel)
+        self.judging = judge_service_pb2_grpc.JudgeServiceStub(channel)
+
+    def through(self, channel):
+        other = copy.copy(self)
+        other.connect(channel)
+        return other
 
     def submit(self, problem, source, language="c", file_name="", **fields):
         request = judge_service_pb2.CreateSubmissionRequest(
@@ -142,18 +181,6 @@ class Server:
 
     def judge(self, *arguments, **fields):
         return self.wait(self.submit(*arguments, **fields).name)
-
-    def boxes(self):
-        """The processes below the server, each with its cgroups."""
-        found = {}
-        parents = [self.process.pid]
-        for parent in parents:
-            with contextlib.suppress(OSError, RuntimeError):
-                for listing in Path(f"/proc/{parent}/task").glob("*/children"):
-                    parents += map(int, listing.read_text().split())
-                found[parent] = list(cgroups_of(parent))
-        del found[self.process.pid]
-        return found
 
     def grade(self, *arguments, **fields):
         return self.grader.GradeOutput(grade_request(*arguments, **fields), timeout=PATIENCE)
@@ -177,17 +204,9 @@ class Server:
                 return found
             request.page_token = page.next_page_token
 
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
     def stop(self):
-        """Also proves that it neither crashed nor, under sanitizers, leaked."""
-        if self.process.returncode != -signal.SIGKILL:
-            self.process.terminate()
-            assert self.process.wait(PATIENCE) == 0, self.log.read_text()[-5000:]
+        super().stop()
         self.channel.close()
-        self.process.stdout.close()
 
 
 class Hold:

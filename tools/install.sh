@@ -27,6 +27,8 @@ for program in "${programs[@]}"; do
   patchelf --force-rpath --set-rpath "\$ORIGIN/$relative" "$program"
 done
 
+tools/licenses.py "$environment" "$stage"
+
 cd "${BUILD_WORKING_DIRECTORY:-.}"
 mkdir -p "$2"
 # Replacing files, not writing into them, leaves a running server unharmed.

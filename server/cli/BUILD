@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/build:cc.bzl", "assay_binary")
+load("//tools/build:version.bzl", "VERSION")
 
 # CLI11's bodies, compiled once and not in every command.
 genrule(
@@ -26,14 +27,17 @@ assay_binary(
     ]),
     # Nothing here is hot, and this halves the time to compile it.
     copts = ["-O1"],
+    local_defines = ['ASSAY_VERSION=\\"%s\\"' % VERSION],
     visibility = ["//:__pkg__"],
     deps = [
         ":cli11",
         "//server/grading:check",
         "//server/problems:id",
+        "//server/rpc:address",
         "//server/rpc:client",
         "//server/rpc:server",
         "//server/service:backend",
+        "//server/store:upkeep",
         "//server/wire:enum_words",
     ],
 )

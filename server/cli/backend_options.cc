@@ -7,6 +7,7 @@
 #include "server/os/file.h"
 #include "server/os/host.h"
 #include "server/status/status.h"
+
 namespace assay {
 namespace {
 
@@ -27,14 +28,34 @@ absl::StatusOr<Path> DataFolder(const CommonOptions& common) {
 
 }  // namespace
 
+absl::StatusOr<Store::Options> StoreOptions(const CommonOptions& common) {
+  if (!common.server.empty()) {
+    return absl::InvalidArgumentError(
+        "this command works on --data or --database, not through --server");
+  }
+  Store::Options options = {.database_url = common.database.empty()
+                                                ? PathFromEnvironment("ASSAY_DATABASE").native()
+                                                : common.database};
+  ASSIGN_OR_RETURN(options.folder, DataFolder(common));
+  return options;
+}
+
+absl::StatusOr<std::unique_ptr<Store>> OpenExisting(const Store::Options& options) {
+  if (options.database_url.empty() && !IsFile(options.folder / Connections::kSqliteFile)) {
+    return absl::NotFoundError(options.folder.native() + " has no records; give --data DIR");
+  }
+  return Store::Open(options);
+}
+
 absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common) {
   Backend::Options options;
-  ASSIGN_OR_RETURN(options.data_folder, DataFolder(common));
+  ASSIGN_OR_RETURN(options.store, StoreOptions(common));
+  options.secrets = {common.tls.key, PathFromEnvironment("PGPASSFILE"),
+                     PathFromEnvironment("PGSSLKEY")};
   options.catalog.folders = common.problem_folders;
-  options.catalog.packages = {.link_roots = common.link_roots,
-                              .testlib = common.testlib.empty()
-                                             ? PathFromEnvironment("ASSAY_TESTLIB")
-                                             : Path(common.testlib)};
+  options.catalog.packages = {
+      .link_roots = common.link_roots,
+      .testlib = common.testlib.empty() ? PathFromEnvironment("ASSAY_TESTLIB") : common.testlib};
   options.toolchains.language_folders = common.language_folders;
   options.toolchains.use_cgroups = PathFromEnvironment("ASSAY_NO_CGROUPS").empty();
   options.toolchains.slots = common.slots.value_or(CoreCount());

@@ -28,15 +28,19 @@ class Command {
 
 // Each is defined in its file under commands/.
 std::unique_ptr<Command> AddTestCommand();
+std::unique_ptr<Command> BackupCommand();
 std::unique_ptr<Command> CancelCommand();
 std::unique_ptr<Command> CompareCommand();
+std::unique_ptr<Command> CopyCommand();
 std::unique_ptr<Command> DoctorCommand();
+std::unique_ptr<Command> ExportCommand();
 std::unique_ptr<Command> GenerateCommand();
 std::unique_ptr<Command> GradeCommand();
 std::unique_ptr<Command> HackCommand();
 std::unique_ptr<Command> JudgeCommand();
 std::unique_ptr<Command> NewCommand();
 std::unique_ptr<Command> ProblemsCommand();
+std::unique_ptr<Command> PruneCommand();
 std::unique_ptr<Command> RejudgeCommand();
 std::unique_ptr<Command> RunCommand();
 std::unique_ptr<Command> ServeCommand();
@@ -46,6 +50,7 @@ std::unique_ptr<Command> SubmissionsCommand();
 std::unique_ptr<Command> TimingsCommand();
 std::unique_ptr<Command> UploadCommand();
 std::unique_ptr<Command> VerifyCommand();
+std::unique_ptr<Command> WorkerCommand();
 
 inline void AddProblemArgument(CLI::App& command, std::string& problem) {
   command.add_option("PROBLEM", problem, "An id such as boj-2480, or a path")->required();

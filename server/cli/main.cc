@@ -24,10 +24,11 @@ namespace {
 
 // In the order of the help.
 constexpr std::array kCommands = {
-    ServeCommand,       ProblemsCommand, SolveCommand,   GenerateCommand, GradeCommand,
-    CompareCommand,     JudgeCommand,    RunCommand,     StressCommand,   HackCommand,
-    SubmissionsCommand, CancelCommand,   TimingsCommand, NewCommand,      VerifyCommand,
-    UploadCommand,      AddTestCommand,  RejudgeCommand, DoctorCommand};
+    ServeCommand,  WorkerCommand,      ProblemsCommand, SolveCommand,   GenerateCommand,
+    GradeCommand,  CompareCommand,     JudgeCommand,    RunCommand,     StressCommand,
+    HackCommand,   SubmissionsCommand, CancelCommand,   TimingsCommand, ExportCommand,
+    NewCommand,    VerifyCommand,      UploadCommand,   AddTestCommand, RejudgeCommand,
+    DoctorCommand, BackupCommand,      PruneCommand,    CopyCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   const std::string group = "COMMON OPTIONS";
@@ -38,6 +39,17 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
                  "Records and caches; by default $ASSAY_DATA or ~/.local/share/assay")
       ->type_name("DIR")
       ->group(group);
+  app.add_option("--database", options.database,
+                 "Keep the records in PostgreSQL; or $ASSAY_DATABASE")
+      ->type_name("URL")
+      ->group(group);
+  const auto add_file = [&](const char* name, Path& file, const char* help) {
+    app.add_option(name, file, help)->type_name("FILE")->group(group);
+  };
+  add_file("--token-file", options.token_file, "The token for --server; or $ASSAY_TOKEN itself");
+  add_file("--tls-ca", options.tls.authorities, "Trust only the other ends that these have signed");
+  add_file("--tls-cert", options.tls.certificate, "This end's certificate");
+  add_file("--tls-key", options.tls.key, "Its key");
   const auto add_folders = [&](const char* name, std::vector<Path>& folders, const char* help) {
     app.add_option_function<std::string>(
            name, [&folders](const std::string& folder) { folders.emplace_back(folder); }, help)
@@ -49,10 +61,7 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   add_folders("--link-root", options.link_roots,
               "A folder that packages' symbolic links may lead into");
   add_folders("--languages", options.language_folders, "A folder of more language definitions");
-  app.add_option("--testlib", options.testlib,
-                 "testlib.h, for packages without one; or $ASSAY_TESTLIB")
-      ->type_name("FILE")
-      ->group(group);
+  add_file("--testlib", options.testlib, "testlib.h, for packages without one; or $ASSAY_TESTLIB");
   app.add_option("--slots", options.slots, "How many programs run at once; by default one a core")
       ->type_name("N")
       ->group(group);
@@ -60,7 +69,7 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
 }
 
 Exit ReportUsage(const CLI::App& program, const CLI::ParseError& error) {
-  if (error.get_exit_code() == 0) {  // It is a request for help.
+  if (error.get_exit_code() == 0) {  // It is a request for help, or the version.
     program.exit(error);
     return Exit::kDone;
   }
@@ -81,13 +90,15 @@ Exit ReportUsage(const CLI::App& program, const CLI::ParseError& error) {
 Exit ReportFailure(const absl::Status& status) {
   Complain(status.message());
   const bool users_mistake = absl::IsInvalidArgument(status) || absl::IsNotFound(status) ||
-                             absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status);
+                             absl::IsAlreadyExists(status) || absl::IsFailedPrecondition(status) ||
+                             absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status);
   return users_mistake ? Exit::kBadUsage : Exit::kJudgeFailed;
 }
 
 Exit Run(int argc, char** argv) {
   CLI::App program("Assay: a judge backend for competitive programming.", "assay");
   program.require_subcommand(1);
+  program.set_version_flag("--version", "assay " ASSAY_VERSION);
   program.get_formatter()->column_width(32);
   program.footer(
       "Exit status: 0 accepted or done, 1 not accepted, 2 bad usage or bad input, "

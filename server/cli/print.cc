@@ -12,7 +12,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "google/protobuf/json/json.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
@@ -37,17 +36,23 @@ std::string ThreeDigits(double value, std::string_view unit) {
   return absl::StrFormat("%.*f %s", decimals, value, unit);
 }
 
+std::string ToJson(const google::protobuf::Message& message,
+                   const google::protobuf::json::PrintOptions& options) {
+  std::string json;
+  const absl::Status status = google::protobuf::json::MessageToJsonString(message, &json, options);
+  if (!status.ok()) Complain(status.message());
+  return json;
+}
+
 }  // namespace
 
 void Print(std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); }
 
 void PrintJson(const google::protobuf::Message& message) {
-  std::string json;
-  const absl::Status status =
-      google::protobuf::json::MessageToJsonString(message, &json, {.add_whitespace = true});
-  if (!status.ok()) Complain(status.message());
-  Print(json);
+  Print(ToJson(message, {.add_whitespace = true}));
 }
+
+void PrintJsonLine(const google::protobuf::Message& message) { Print(ToJson(message, {}) + "\n"); }
 
 void Complain(std::string_view message) {
   absl::FPrintF(stderr, "assay: %s\n", Printable(message, kLongestMessage));

@@ -19,6 +19,7 @@ namespace assay {
 // To stdout, unchanged.
 void Print(std::string_view bytes);
 void PrintJson(const google::protobuf::Message& message);
+void PrintJsonLine(const google::protobuf::Message& message);
 // To stderr, after "assay: ".
 void Complain(std::string_view message);
 // To stderr, and only if that is a terminal.

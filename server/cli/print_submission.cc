@@ -11,6 +11,7 @@
 #include "server/cli/print.h"
 #include "server/os/file.h"
 #include "server/text/escape.h"
+
 namespace assay {
 namespace {
 
@@ -114,6 +115,7 @@ void PrintSubmission(const v1::Submission& submission) {
   if (submission.verdict() == v1::VERDICT_NO_FAILURE_FOUND) line.clear();  // The reason says it.
   if (!line.empty() && !submission.reason().empty()) line += ": ";
   Print(Printable(line + submission.reason(), 4000) + "\n" + Printable(Footer(submission)) + "\n");
+  if (submission.payload_pruned()) Print("its payload was deleted for its age\n");
   for (const v1::Submission& earlier : submission.earlier_results()) {
     Print(Printable(absl::StrCat("was ", FormatOutcome(earlier), " in revision ",
                                  earlier.problem_revision())) +

@@ -4,16 +4,38 @@
 #include <cstdlib>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/backend_options.h"
+#include "server/cli/files.h"
 #include "server/log/log.h"
 #include "server/problems/catalog.h"
 #include "server/rpc/server.h"
 #include "server/service/backend.h"
+#include "server/text/decode.h"
 
 namespace assay {
+
+namespace {
+
+absl::StatusOr<std::string> ReadToken(const Path& file) {
+  const char* const variable = std::getenv("ASSAY_TOKEN");
+  std::string token = variable == nullptr ? "" : variable;
+  if (!file.empty()) {
+    ASSIGN_OR_RETURN(const std::string bytes, ReadArgument(file));
+    token = CleanInput(bytes);
+  }
+  absl::StripAsciiWhitespace(&token);
+  if (std::ranges::all_of(token, absl::ascii_isgraph) && (file.empty() || !token.empty()))
+    return token;
+  return absl::InvalidArgumentError(absl::StrCat(file.empty() ? "ASSAY_TOKEN" : file.native(),
+                                                 " must hold one token, and nothing else"));
+}
+
+}  // namespace
 
 struct Session::InProcess {
   Log silent_log;
@@ -30,22 +52,42 @@ absl::StatusOr<const Client*> Session::Connect() {
   if (remote()) {
     const bool configures_services =
         !options_.problem_folders.empty() || !options_.link_roots.empty() ||
-        !options_.language_folders.empty() || !options_.testlib.empty() || options_.slots;
+        !options_.language_folders.empty() || !options_.testlib.empty() || options_.slots ||
+        !options_.database.empty();
     if (configures_services) {
       return absl::InvalidArgumentError(
-          "with --server, --problems, --link-root, --languages, --testlib and --slots belong on "
+          "with --server, --database, --problems, --link-root, --languages, --testlib and --slots "
+          "belong on "
           "`assay serve`");
     }
-    return &client_.emplace(options_.server);
+    ASSIGN_OR_RETURN(const Tls tls, Tls::Read(options_.tls));
+    ASSIGN_OR_RETURN(std::string token, ReadToken(options_.token_file));
+    return &client_.emplace(options_.server, tls, std::move(token));
+  }
+  if (!options_.token_file.empty() || !options_.tls.authorities.empty() ||
+      !options_.tls.certificate.empty()) {
+    return absl::InvalidArgumentError("a token and TLS are for a server; give --server HOST:PORT");
   }
   ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(options_));
-  options.jobs.is_private = true;
+  // With a shared database, it is one more server without slots.
+  const bool judges = options.store.database_url.empty();
+  if (judges && options.toolchains.slots == 0)
+    return absl::InvalidArgumentError("--slots 0 belongs on `assay serve`");
+  options.jobs.is_private = judges;
   options.catalog.recalls_paths = true;
   in_process_ = std::make_unique<InProcess>();
   auto& [log, backend, server] = *in_process_;
   ASSIGN_OR_RETURN(backend, Backend::Open(std::move(options), log));
-  ASSIGN_OR_RETURN(server, Server::Start(*backend, log, ""));
+  ASSIGN_OR_RETURN(server, Server::Start(*backend, log, {}));
+  if (judges) RETURN_IF_ERROR(backend->StartJudging().status());
   return &client_.emplace(server->InProcessChannel());
+}
+
+absl::StatusOr<v1::Submission> Session::GetInFull(const std::string& name) {
+  v1::GetSubmissionRequest request;
+  request.set_name(name);
+  request.set_view(v1::SUBMISSION_VIEW_FULL);
+  return Call<v1::Submission>(request);
 }
 
 absl::StatusOr<std::string> Session::ProblemId(const std::string& argument) {
@@ -56,9 +98,10 @@ absl::StatusOr<std::string> Session::ProblemId(const std::string& argument) {
     return absl::InvalidArgumentError("with --server, name a problem by its id, not by a path");
   }
   Catalog& catalog = in_process_->backend->catalog();
-  const bool is_path = looks_like_path || (!FileStamp(argument).empty() &&
-                                           !std::ranges::binary_search(catalog.Ids(), argument));
-  return is_path ? catalog.Add(argument) : argument;
+  if (looks_like_path) return catalog.Add(argument);
+  if (FileStamp(argument).empty()) return argument;
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, catalog.Ids());
+  return std::ranges::binary_search(ids, argument) ? argument : catalog.Add(argument);
 }
 
 absl::Status Session::CheckProblemExists(const std::string& id) {

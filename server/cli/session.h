@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "assay/v1/submission.pb.h"
 #include "server/os/file.h"
 #include "server/rpc/client.h"
 #include "server/status/status.h"
@@ -19,10 +20,13 @@ namespace assay {
 struct CommonOptions {
   std::string server;
   std::string data;
+  std::string database;
+  Path token_file;
+  Tls::Files tls;
   std::vector<Path> problem_folders;
   std::vector<Path> link_roots;
   std::vector<Path> language_folders;
-  std::string testlib;
+  Path testlib;
   std::optional<int> slots;
   bool json = false;
 };
@@ -65,6 +69,8 @@ class Session {
     all.clear_next_page_token();
     return all;
   }
+
+  absl::StatusOr<v1::Submission> GetInFull(const std::string& name);
 
   // The id to send for a PROBLEM argument, which may be a path.
   absl::StatusOr<std::string> ProblemId(const std::string& argument);

@@ -27,6 +27,36 @@ HWY_INLINE hn::Mask<Bytes> EndsBrokenGap(hn::Vec<Bytes> bytes, hn::Mask<Bytes> i
   return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&ends));
 }
 
+// For each choice among eight bytes, where the chosen ones are.
+constexpr auto kChosen = [] {
+  std::array<std::array<uint8_t, 8>, 256> places{};
+  for (size_t choice = 0; choice < places.size(); ++choice) {
+    for (uint8_t byte = 0, count = 0; byte < 8; ++byte) {
+      if (((choice >> byte) & 1) != 0) places[choice][count++] = byte;
+    }
+  }
+  return places;
+}();
+
+// Like hn::CompressStore. Where that has no instruction, GCC copies its table for every vector.
+HWY_INLINE size_t StoreChosen(hn::Vec<Bytes> bytes, hn::Mask<Bytes> chosen, uint8_t* out) {
+  const Bytes d;
+  if (HWY_TARGET <= HWY_AVX3_DL || kLanes < 8) return hn::CompressStore(bytes, chosen, d, out);
+  std::array<uint8_t, kLanes> lanes;
+  hn::StoreU(bytes, d, lanes.data());
+  const uint64_t bits = hn::BitsFromMask(d, chosen);
+  const hn::CappedTag<uint8_t, 8> eight;
+  size_t size = 0;
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kLanes; i += 8) {
+    const auto choice = static_cast<uint8_t>(bits >> i);
+    const auto places = hn::LoadU(eight, kChosen[choice].data());
+    hn::StoreU(hn::TableLookupBytes(hn::LoadU(eight, &lanes[i]), places), eight, out + size);
+    size += hwy::PopCount(choice);
+  }
+  return size;
+}
+
 template <Gaps kGaps>
 HWY_INLINE size_t SqueezeVector(const char* raw, bool ignore_case, uint64_t& carry, uint8_t* out) {
   const Bytes d;
@@ -46,7 +76,7 @@ HWY_INLINE size_t SqueezeVector(const char* raw, bool ignore_case, uint64_t& car
     hn::StoreU(plain, d, out);
     return kLanes;
   }
-  return hn::CompressStore(plain, hn::Not(inner), d, out);
+  return StoreChosen(plain, hn::Not(inner), out);
 }
 
 template <Gaps kGaps>

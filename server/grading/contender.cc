@@ -17,6 +17,7 @@
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
+
 namespace assay {
 namespace {
 
@@ -72,6 +73,22 @@ v1::Execution ToExecution(const RunResult& run) {
   execution.set_reruns(run.reruns);
   execution.set_stderr(StartAndEnd(run.errors));
   return execution;
+}
+
+v1::Verdict VerdictOfEnding(const RunResult& run) {
+  switch (run.exceeded) {
+    case Limit::kCpu:
+    case Limit::kWall:
+      return v1::VERDICT_TIME_LIMIT_EXCEEDED;
+    case Limit::kMemory:
+      return v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
+    case Limit::kOutput:
+    case Limit::kScratch:
+      return v1::VERDICT_OUTPUT_LIMIT_EXCEEDED;
+    case Limit::kNone:
+      break;
+  }
+  return v1::VERDICT_RUNTIME_ERROR;
 }
 
 }  // namespace
@@ -146,22 +163,6 @@ absl::StatusOr<Trial> Contender::Feed(const RunSpec& spec, const Content& input,
                                       const StopToken& stop) const {
   ASSIGN_OR_RETURN(RunResult run, sandbox_->Run(spec, input, stop));
   return Trial{.run = std::move(run)};
-}
-
-v1::Verdict Contender::VerdictOfEnding(const RunResult& run) const {
-  switch (run.exceeded) {
-    case Limit::kCpu:
-    case Limit::kWall:
-      return v1::VERDICT_TIME_LIMIT_EXCEEDED;
-    case Limit::kMemory:
-      return v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
-    case Limit::kOutput:
-    case Limit::kScratch:
-      return v1::VERDICT_OUTPUT_LIMIT_EXCEEDED;
-    case Limit::kNone:
-      break;
-  }
-  return run.succeeded() ? v1::VERDICT_UNSPECIFIED : v1::VERDICT_RUNTIME_ERROR;
 }
 
 TestRun Contender::Conclude(Trial trial, int64_t output_bytes) const {

@@ -17,6 +17,7 @@
 #include "server/sandbox/run.h"
 #include "server/sandbox/sandbox.h"
 #include "server/text/content.h"
+
 namespace assay {
 
 struct TestRun {
@@ -45,7 +46,7 @@ class Contender {
   absl::StatusOr<Trial> RunPass(Problem& problem, const Case& test, const StopToken& stop) const;
   absl::StatusOr<Trial> Feed(const RunSpec& spec, const Content& input,
                              const StopToken& stop) const;
-  v1::Verdict VerdictOfEnding(const RunResult& run) const;
+
   TestRun Conclude(Trial trial, int64_t output_bytes) const;
 
   Sandbox* sandbox_;

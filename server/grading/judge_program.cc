@@ -22,6 +22,7 @@
 #include "server/text/content.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
+
 namespace assay {
 namespace {
 
@@ -47,10 +48,11 @@ absl::StatusOr<Build> Compile(const Language& language, const v1::Program& progr
 
 }  // namespace
 
-absl::StatusOr<std::string> AdmitProgram(Problem& problem, const Toolchains& toolchains,
+absl::StatusOr<std::string> AdmitProgram(Problem* problem, const Toolchains& toolchains,
                                          const v1::Program& program) {
   const Terms usual;
-  const Terms& terms = problem.jury() == nullptr ? usual : problem.jury()->terms();
+  const Terms& terms =
+      problem == nullptr || problem->jury() == nullptr ? usual : problem->jury()->terms();
   RETURN_IF_ERROR(CheckSize(
       program, std::min(kMaxSourceBytes, terms.max_source_bytes.value_or(kMaxSourceBytes))));
   ASSIGN_OR_RETURN(std::string id, toolchains.Choose(program.language(), program.file_name()));
@@ -60,7 +62,7 @@ absl::StatusOr<std::string> AdmitProgram(Problem& problem, const Toolchains& too
     if (defined != toolchains.definitions().end() && defined->second.tool.ok()) id = other->second;
   }
   if (terms.languages.empty() || std::ranges::count(terms.languages, id) > 0) return id;
-  return absl::InvalidArgumentError(absl::StrCat(problem.description().id(), " takes only ",
+  return absl::InvalidArgumentError(absl::StrCat(problem->description().id(), " takes only ",
                                                  absl::StrJoin(terms.languages, ", ")));
 }
 
@@ -68,7 +70,7 @@ absl::StatusOr<std::optional<Contender>> EnterProgram(Problem& problem, Toolchai
                                                       const v1::Program& program,
                                                       v1::Submission& submission,
                                                       const StopToken& stop) {
-  ASSIGN_OR_RETURN(const std::string id, AdmitProgram(problem, toolchains, program));
+  ASSIGN_OR_RETURN(const std::string id, AdmitProgram(&problem, toolchains, program));
   ASSIGN_OR_RETURN(const Language* const language, toolchains.Find(id, stop));
   ASSIGN_OR_RETURN(Build build, Compile(*language, program, problem.description(), stop));
   return EnterBuild(problem, toolchains, id, std::move(build), submission, stop);
@@ -103,10 +105,6 @@ absl::StatusOr<v1::Submission> JudgeProgram(Problem& problem, Toolchains& toolch
                                             const v1::Payload::Source& work,
                                             const JudgingProgress& progress,
                                             const StopToken& stop) {
-  // With nothing to fail, anything would be accepted.
-  if (problem.description().tests().empty()) {
-    return absl::FailedPreconditionError(problem.description().id() + " has no tests");
-  }
   v1::Submission submission;
   ASSIGN_OR_RETURN(const std::optional<Contender> contender,
                    EnterProgram(problem, toolchains, work.program(), submission, stop));
@@ -121,9 +119,7 @@ absl::StatusOr<v1::Submission> JudgeProgram(Problem& problem, Toolchains& toolch
 absl::StatusOr<v1::RunProgramResponse> RunProgram(Problem* problem, Toolchains& toolchains,
                                                   const v1::RunProgramRequest& request,
                                                   const StopToken& stop) {
-  RETURN_IF_ERROR(CheckSize(request.program(), kMaxSourceBytes));
-  ASSIGN_OR_RETURN(const std::string id,
-                   toolchains.Choose(request.program().language(), request.program().file_name()));
+  ASSIGN_OR_RETURN(const std::string id, AdmitProgram(problem, toolchains, request.program()));
   ASSIGN_OR_RETURN(const Language* const language, toolchains.Find(id, stop));
   const v1::Problem& rules =
       problem == nullptr ? v1::Problem::default_instance() : problem->description();

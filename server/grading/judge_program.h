@@ -14,10 +14,12 @@
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/problems/problem.h"
+
 namespace assay {
 
 // Refuses what no judge could take for this problem. Returns the language's id, and runs nothing.
-absl::StatusOr<std::string> AdmitProgram(Problem& problem, const Toolchains& toolchains,
+// `problem` may be null.
+absl::StatusOr<std::string> AdmitProgram(Problem* problem, const Toolchains& toolchains,
                                          const v1::Program& program);
 
 // Compiles a contestant's program, and notes all that is known by then in `submission`. After a

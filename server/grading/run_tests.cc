@@ -11,6 +11,7 @@
 #include "server/problems/jury.h"
 #include "server/status/status.h"
 #include "server/wire/time.h"
+
 namespace assay {
 namespace {
 
@@ -50,6 +51,10 @@ void AddTestResult(const v1::TestResult& result, v1::Submission& submission) {
 
 absl::Status RunTests(Problem& problem, const Contender& contender, const TestPolicy& policy,
                       v1::Submission& submission, const StopToken& stop) {
+  // With nothing to fail, anything would be accepted.
+  if (problem.description().tests().empty()) {
+    return absl::FailedPreconditionError(problem.description().id() + " has no tests");
+  }
   std::map<int, v1::TestResult> results;
   std::map<int, int> ran_for_twin;
   int failures = 0;

@@ -70,7 +70,6 @@ assay_library(
     name = "doctor",
     srcs = ["doctor.cc"],
     hdrs = ["doctor.h"],
-    visibility = ["//server/rpc:__pkg__"],
     deps = [
         ":languages",
         "//proto:judge_service",

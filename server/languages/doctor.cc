@@ -5,9 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/os/host.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/error.h"
 
@@ -62,13 +64,11 @@ void AddGuards(const Blueprint& blueprint, v1::Host& host) {
 absl::StatusOr<v1::Host> ExamineHost(Toolchains& toolchains, const StopToken& stop) {
   v1::Host host;
   host.set_name(Printable(HostName()));
-  host.set_slots(toolchains.slots());
+
   const absl::StatusOr<Sandbox*> sandbox = toolchains.sandbox();
   if (!sandbox.ok()) {
     *host.mutable_error() = ToProto(sandbox.status());
-    if (toolchains.slots() > 0) {
-      Add(host, "isolation", Guard::LEVEL_MISSING, sandbox.status().message(), kIsolationRemedy);
-    }
+    Add(host, "isolation", Guard::LEVEL_MISSING, sandbox.status().message(), kIsolationRemedy);
     return host;
   }
   AddGuards((*sandbox)->blueprint(), host);

@@ -1,6 +1,7 @@
 #include "server/languages/toolchains.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <system_error>
 #include <utility>
@@ -69,6 +70,11 @@ absl::StatusOr<FolderCache*> Toolchains::cache() {
   return cache_.get();
 }
 
+int Toolchains::busy_slots() {
+  const absl::MutexLock lock(mutex_);
+  return sandbox_ == nullptr ? 0 : sandbox_->busy_slots();
+}
+
 void Toolchains::Hide(const Path& folder) {
   const absl::MutexLock lock(mutex_);
   if (sandbox_ == nullptr) {
@@ -91,7 +97,6 @@ absl::Status Toolchains::OpenCache() {
 absl::Status Toolchains::Start() {
   const absl::MutexLock lock(mutex_);
   if (sandbox_ != nullptr) return absl::OkStatus();
-  if (options_.slots == 0) return absl::FailedPreconditionError("this server has no slots");
 
   RETURN_IF_ERROR(OpenCache());
 

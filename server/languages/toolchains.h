@@ -31,7 +31,7 @@ class Toolchains {
     std::vector<Path> language_folders;
     Path cache_folder;
     int64_t cache_bytes = 2048 * kMiB;
-    // With 0, no program runs here.
+
     int slots = 1;
     bool use_cgroups = true;
     RunLimits compile_limits = kCompileLimits;
@@ -43,6 +43,7 @@ class Toolchains {
   static absl::StatusOr<std::unique_ptr<Toolchains>> Open(Options options);
 
   int slots() const { return options_.slots; }
+  int busy_slots();
   const std::map<std::string, Definition>& definitions() const { return definitions_; }
 
   // The language `id`, or if that is empty, the one that the file's extension stands for.

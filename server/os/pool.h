@@ -9,9 +9,13 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "server/os/stop_token.h"
+#include "server/status/status.h"
 
 namespace assay {
 
@@ -54,6 +58,11 @@ class Pool {
     if (made.ok()) return Lease(this, *std::move(made));
     Return(nullptr);
     return made.status();
+  }
+
+  int available() {
+    const absl::MutexLock lock(mutex_);
+    return available_;
   }
 
   // Destroys the items that nobody has used for `age`.

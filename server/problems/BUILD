@@ -62,12 +62,15 @@ assay_library(
     srcs = [
         "added_tests.cc",
         "added_tests.h",
+        "bundle.cc",
         "catalog.cc",
         "scan.cc",
     ],
     hdrs = [
+        "bundle.h",
         "catalog.h",
         "scan.h",
+        "shelf.h",
     ],
     deps = [
         ":id",

@@ -5,8 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "server/os/temp_folder.h"
+#include "server/status/status.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
@@ -58,19 +60,20 @@ class Extended final : public Problem {
 
 }  // namespace
 
-absl::StatusOr<std::string> SaveAddedTest(const Path& folder, std::string_view input) {
+absl::StatusOr<std::string> SaveAddedTest(Shelf& shelf, const Path& folder,
+                                          std::string_view input) {
   const Path file = folder / (Sha256().Add(input).Finish().substr(0, 12) + ".in");
-  if (IsFile(file)) return TestName(file);
-  const std::vector<Path> earlier = InputsIn(folder);
+  if (IsFile(shelf.folder() / file)) return TestName(file);
+  const std::vector<Path> earlier = InputsIn(shelf.folder() / folder);
   int64_t bytes = std::ssize(input);
   for (const Path& other : earlier) bytes += FileSize(other);
   if (earlier.size() >= kMaxAddedTests || bytes > 256 * kMiB) {
     return absl::FailedPreconditionError("a problem can have 1000 added tests, of 256 MiB in all");
   }
-  RETURN_IF_ERROR(MakeFolder(folder));
-  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(folder.parent_path()));
+
+  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(shelf.drafts()));
   RETURN_IF_ERROR(WriteFile(draft.path() / "input", input));
-  RETURN_IF_ERROR(MoveDurably(draft.path() / "input", file));
+  RETURN_IF_ERROR(shelf.Put(file, draft.path() / "input"));
   return TestName(file);
 }
 

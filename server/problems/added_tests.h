@@ -7,13 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "server/os/file.h"
 #include "server/problems/problem.h"
+#include "server/problems/shelf.h"
 
 namespace assay {
 
-// Stores an input durably, unless it is there already. Returns the name of its test.
-absl::StatusOr<std::string> SaveAddedTest(const Path& folder, std::string_view input);
+// Keeps an input in `folder` of the shelf, unless it is there already. Returns the name of its
+// test.
+absl::StatusOr<std::string> SaveAddedTest(Shelf& shelf, const Path& folder, std::string_view input);
 
 // A new revision with the folder's tests after the problem's own, or `problem` if there are none.
 absl::StatusOr<std::shared_ptr<Problem>> WithAddedTests(std::shared_ptr<Problem> problem,

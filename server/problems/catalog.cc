@@ -15,6 +15,7 @@
 #include "server/problems/added_tests.h"
 #include "server/problems/id.h"
 #include "server/problems/plugin/plugin.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
 #include "server/text/suggest.h"
@@ -31,15 +32,17 @@ absl::Status CheckUnique(std::string_view id, const std::vector<Path>& paths) {
 
 }  // namespace
 
-Catalog::Catalog(Options options, Toolchains& toolchains)
+Catalog::Catalog(Options options, Shelf& shelf, Toolchains& toolchains)
     : options_(std::move(options)),
+      shelf_(shelf),
       toolchains_(toolchains),
       janitor_(options_.idle_time / 4, [this] { ReleaseIdle(); }) {}
 
-absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options, Toolchains& toolchains) {
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options, Shelf& shelf,
+                                                       Toolchains& toolchains) {
   std::ranges::copy(options.folders, std::back_inserter(options.packages.link_roots));
   for (const Path& folder : options.packages.link_roots) toolchains.Hide(folder);
-  auto catalog = absl::WrapUnique(new Catalog(std::move(options), toolchains));
+  auto catalog = absl::WrapUnique(new Catalog(std::move(options), shelf, toolchains));
   RETURN_IF_ERROR(MakeFolder(catalog->UploadFolder()));
   const absl::MutexLock lock(catalog->mutex_);
   RETURN_IF_ERROR(catalog->Rescan());
@@ -73,12 +76,13 @@ absl::StatusOr<std::string> Catalog::Add(const Path& path) {
 absl::Status Catalog::Upload(const std::string& id, Source& zip, int64_t max_bytes,
                              const StopToken& stop) {
   RETURN_IF_ERROR(CheckProblemId(id));
+  RETURN_IF_ERROR(shelf_.Refresh());
   const Path target = UploadFolder() / (id + ".zip");
   if (const auto entry = CopyEntry(id); entry.ok() && entry->paths[0] != target) {
     return absl::AlreadyExistsError(
         id + " comes from a folder on the server; change it there, or upload under another id");
   }
-  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(options_.data_folder));
+  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(shelf_.drafts()));
   const Path received = draft.path() / "package.zip";
   ASSIGN_OR_RETURN(const Fd file, OpenFile(received, O_WRONLY | O_CREAT));
   RETURN_IF_ERROR(CopyAll(zip, file.get(), max_bytes));
@@ -86,15 +90,20 @@ absl::Status Catalog::Upload(const std::string& id, Source& zip, int64_t max_byt
       LoadPackage(id, received, options_.packages, toolchains_, stop).status();
   if (absl::IsFailedPrecondition(loads)) return absl::InvalidArgumentError(loads.message());
   RETURN_IF_ERROR(loads);
-  return MoveDurably(received, target);
+  return shelf_.Put(target.lexically_relative(shelf_.folder()), received);
 }
 
 absl::StatusOr<std::string> Catalog::AddTest(const std::string& id, std::string_view input) {
   RETURN_IF_ERROR(CheckProblemId(id));
-  return SaveAddedTest(TestFolder(id), input);
+  return SaveAddedTest(shelf_, TestFolder(id).lexically_relative(shelf_.folder()), input);
 }
 
-std::vector<std::string> Catalog::Ids() {
+absl::StatusOr<std::vector<std::string>> Catalog::Ids() {
+  RETURN_IF_ERROR(shelf_.Refresh());
+  return IdsHere();
+}
+
+std::vector<std::string> Catalog::IdsHere() {
   const absl::MutexLock lock(mutex_);
   RescanIfChanged();
   const auto ids = std::views::keys(entries_);
@@ -102,7 +111,19 @@ std::vector<std::string> Catalog::Ids() {
 }
 
 absl::StatusOr<std::shared_ptr<Problem>> Catalog::Find(std::string_view id, const StopToken& stop) {
+  RETURN_IF_ERROR(shelf_.Refresh());
   return Load(id, Purpose::kWork, stop);
+}
+
+std::shared_ptr<Problem> Catalog::FindHere(std::string_view id, std::string_view revision,
+                                           const StopToken& stop) {
+  std::shared_ptr<Problem> problem = Load(id, Purpose::kWork, stop).value_or(nullptr);
+  return problem != nullptr && problem->description().revision() == revision ? problem : nullptr;
+}
+
+absl::StatusOr<Bundle> Catalog::BundleOf(std::string_view id) {
+  ASSIGN_OR_RETURN(const Entry entry, CopyEntry(id));
+  return JudgeFailure(id, ListBundle(entry.paths[0], TestFolder(id), options_.packages));
 }
 
 absl::StatusOr<v1::Problem> Catalog::Describe(std::string_view id, const StopToken& stop) {
@@ -153,7 +174,8 @@ absl::StatusOr<Catalog::Entry> Catalog::CopyEntry(std::string_view id) {
       return entry->second;
     }
   }
-  return absl::NotFoundError(absl::StrCat("unknown problem ", Quote(id), DidYouMean(id, Ids())));
+  return absl::NotFoundError(
+      absl::StrCat("unknown problem ", Quote(id), DidYouMean(id, IdsHere())));
 }
 
 Catalog::Loaded Catalog::Load(std::string_view id, Purpose purpose, const StopToken& stop) {

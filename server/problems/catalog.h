@@ -8,12 +8,16 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "server/os/periodic.h"
+#include "server/problems/bundle.h"
 #include "server/problems/package/load.h"
 #include "server/problems/plugin/limits.h"
 #include "server/problems/scan.h"
+#include "server/problems/shelf.h"
 
 namespace assay {
 
@@ -23,7 +27,7 @@ class Catalog {
  public:
   struct Options {
     std::vector<Path> folders;
-    // Where uploaded packages and added tests are kept.
+    // Where `Add` notes its paths.
     Path data_folder;
     PluginLimits plugin_limits;
     PackageOptions packages;
@@ -33,7 +37,10 @@ class Catalog {
   };
 
   // Fails if a folder cannot be read or two problems have one id.
-  static absl::StatusOr<std::unique_ptr<Catalog>> Open(Options options, Toolchains& toolchains);
+  static absl::StatusOr<std::unique_ptr<Catalog>> Open(Options options, Shelf& shelf,
+                                                       Toolchains& toolchains);
+
+  const Options& options() const { return options_; }
 
   // Adds the problem at `path`, and returns its id. That gets a suffix if it has ever stood for
   // another path, so that two contests' problems "a" never share records or added tests.
@@ -44,9 +51,16 @@ class Catalog {
   absl::StatusOr<std::string> AddTest(const std::string& id, std::string_view input);
 
   // In order.
-  std::vector<std::string> Ids();
+  absl::StatusOr<std::vector<std::string>> Ids();
 
   absl::StatusOr<std::shared_ptr<Problem>> Find(std::string_view id, const StopToken& stop);
+
+  // That revision, if this machine has it already. Otherwise null.
+  std::shared_ptr<Problem> FindHere(std::string_view id, std::string_view revision,
+                                    const StopToken& stop);
+
+  // The files that the problem consists of now.
+  absl::StatusOr<Bundle> BundleOf(std::string_view id);
 
   // For listings, which are not to be held up by a plugin that hangs, nor to fill the memory: it
   // does not try again what failed to load, and keeps no package.
@@ -66,12 +80,13 @@ class Catalog {
     absl::Time used;
   };
 
-  Catalog(Options options, Toolchains& toolchains);
+  Catalog(Options options, Shelf& shelf, Toolchains& toolchains);
 
-  Path UploadFolder() const { return options_.data_folder / "problems"; }
-  Path TestFolder(std::string_view id) const { return options_.data_folder / "tests" / id; }
+  Path UploadFolder() const { return shelf_.folder() / "problems"; }
+  Path TestFolder(std::string_view id) const { return shelf_.folder() / "tests" / id; }
 
   Path PathLink(std::string_view id) const { return options_.data_folder / "paths" / id; }
+  std::vector<std::string> IdsHere();
   absl::Status Rescan();  // These two need `mutex_`.
   void RescanIfChanged();
   absl::StatusOr<Entry> CopyEntry(std::string_view id);
@@ -79,6 +94,7 @@ class Catalog {
   void ReleaseIdle();
 
   const Options options_;
+  Shelf& shelf_;
   Toolchains& toolchains_;
 
   absl::Mutex mutex_;

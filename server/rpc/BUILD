@@ -30,16 +30,21 @@ assay_library(
         "handlers.h",
         "judge_handlers.cc",
         "problem_handlers.cc",
+        "roles.cc",
+        "roles.h",
         "server.cc",
+        "tokens.cc",
+        "tokens.h",
         "upload_source.h",
     ],
     hdrs = ["server.h"],
     deps = [
+        ":address",
         ":health_descriptor",
+        ":tls",
         "//proto:grader_service_grpc",
         "//proto:judge_service_grpc",
         "//proto:problem_service_grpc",
-        "//server/languages:doctor",
         "//server/log",
         "//server/service:backend",
         "@env//:grpc_reflection",
@@ -55,10 +60,31 @@ assay_library(
         "//tools/bench:__pkg__",
     ],
     deps = [
+        ":tls",
         "//server/status",
         "//server/text:escape",
         "@env//:grpc",
         "@env//:protobuf",
         "@env//:simdutf",
+    ],
+)
+
+assay_library(
+    name = "address",
+    srcs = ["address.cc"],
+    hdrs = ["address.h"],
+    deps = [
+        "//server/status",
+        "//server/text:escape",
+    ],
+)
+
+assay_library(
+    name = "tls",
+    srcs = ["tls.cc"],
+    hdrs = ["tls.h"],
+    deps = [
+        "//server/os:file",
+        "@env//:crypto",
     ],
 )

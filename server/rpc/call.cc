@@ -3,7 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/time/clock.h"
+#include "grpc/grpc_security_constants.h"
+#include "server/rpc/roles.h"
+#include "server/text/escape.h"
 #include "server/wire/error.h"
 
 namespace assay {
@@ -13,7 +18,18 @@ Log::Level LevelOf(const absl::Status& status) {
   if (absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnknown(status)) {
     return Log::Level::kError;
   }
-  return absl::IsResourceExhausted(status) ? Log::Level::kWarning : Log::Level::kInfo;
+  const bool is_refusal = absl::IsResourceExhausted(status) || absl::IsUnauthenticated(status) ||
+                          absl::IsPermissionDenied(status) || absl::IsUnavailable(status);
+  return is_refusal ? Log::Level::kWarning : Log::Level::kInfo;
+}
+
+// Empty unless the caller has shown a certificate.
+std::string CertifiedName(const grpc::ServerContextBase& context) {
+  const std::shared_ptr<const grpc::AuthContext> proof = context.auth_context();
+  if (proof == nullptr) return "";
+  std::vector<grpc::string_ref> names = proof->FindPropertyValues(GRPC_X509_CN_PROPERTY_NAME);
+  if (names.empty()) names = proof->GetPeerIdentity();
+  return names.empty() ? "" : Printable({names[0].data(), names[0].size()}, 256);
 }
 
 }  // namespace
@@ -25,11 +41,34 @@ bool Gate::Close(absl::Duration patience) {
   return mutex_.AwaitWithTimeout(absl::Condition(&empty), patience);
 }
 
+absl::StatusOr<std::shared_ptr<const Caller>> Gate::Identify(
+    const grpc::ServerContextBase& context) const {
+  if (tokens_ == nullptr) return std::make_shared<Caller>(CertifiedName(context));
+  const auto header = context.client_metadata().find("authorization");
+  if (header == context.client_metadata().end()) {
+    return absl::UnauthenticatedError(
+        "this server needs a token: give --token-file, or send \"authorization: Bearer TOKEN\"");
+  }
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string_view value(header->second.data(), header->second.size());
+  if (!absl::StartsWithIgnoreCase(value, kScheme)) {
+    return absl::UnauthenticatedError("the authorization is not \"Bearer TOKEN\"");
+  }
+  std::shared_ptr<const Caller> caller =
+      tokens_->Find(absl::StripAsciiWhitespace(value.substr(kScheme.size())));
+  if (caller == nullptr) return absl::UnauthenticatedError("this server does not know the token");
+  return caller;
+}
+
 absl::Status Call::Begin() {
   start_ = absl::Now();
-  const absl::MutexLock lock(gate_->mutex_);
-  ++gate_->calls_;
-  return gate_->closed_ ? absl::UnavailableError("the server is shutting down") : absl::OkStatus();
+  {
+    const absl::MutexLock lock(gate_->mutex_);
+    ++gate_->calls_;
+    if (gate_->closed_) return absl::UnavailableError("the server is shutting down");
+  }
+  ASSIGN_OR_RETURN(caller_, gate_->Identify(*context_));
+  return CheckPermission(caller_->role, method_);
 }
 
 StopToken Call::stop() const {
@@ -38,11 +77,13 @@ StopToken Call::stop() const {
 
 grpc::Status Call::Finish(const absl::Status& status, absl::Span<const Log::Field> details) const {
   const std::string code = absl::StatusCodeToString(status.code());
-  std::vector<Log::Field> fields = {
-      {.key = "method", .value = method_},
-      {.key = "code", .value = code},
-      {.key = "micros", .value = absl::ToInt64Microseconds(absl::Now() - start_)},
-      {.key = "error", .value = status.message()}};
+  const absl::Duration time = absl::Now() - start_;
+  gate_->metrics_.CountCall(method_, status.code(), time);
+  std::vector<Log::Field> fields = {{.key = "method", .value = method_},
+                                    {.key = "code", .value = code},
+                                    {.key = "micros", .value = absl::ToInt64Microseconds(time)},
+                                    {.key = "error", .value = status.message()}};
+  if (caller_ != nullptr) fields.push_back({.key = "caller", .value = caller_->name});
   fields.insert(fields.end(), details.begin(), details.end());
   gate_->log().Write(LevelOf(status), "call", fields);
   {
@@ -50,7 +91,8 @@ grpc::Status Call::Finish(const absl::Status& status, absl::Span<const Log::Fiel
     --gate_->calls_;
   }
   if (status.ok()) return grpc::Status::OK;
-  return {static_cast<grpc::StatusCode>(status.raw_code()), ToProto(status).message()};
+  return {static_cast<grpc::StatusCode>(status.raw_code()),
+          ToProto(caller_ == nullptr ? status : ShownTo(*caller_, status)).message()};
 }
 
 }  // namespace assay

@@ -1,23 +1,35 @@
-// What every handler does around its work: admission, cancellation and the log line.
+// What every handler does around its work: admission, cancellation, the log line and the metrics.
 
 #ifndef SERVER_RPC_CALL_H_
 #define SERVER_RPC_CALL_H_
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "grpcpp/server_context.h"
+#include "grpcpp/support/status.h"
 #include "server/log/log.h"
+#include "server/metrics/metrics.h"
 #include "server/os/stop_token.h"
+#include "server/rpc/tokens.h"
+#include "server/service/caller.h"
+#include "server/status/status.h"
 
 namespace assay {
 
-// Counts the calls in progress, so that the server can drain. Thread-safe.
+// Knows the callers, and counts the calls in progress so that the server can drain. Thread-safe.
 class Gate {
  public:
-  explicit Gate(Log& log) : log_(log) {}
+  // Without `tokens`, every caller is an admin.
+  Gate(Log& log, Metrics& metrics, std::unique_ptr<Tokens> tokens)
+      : log_(log), metrics_(metrics), tokens_(std::move(tokens)) {}
 
   // Refuses new calls, and waits for the others. Returns whether they ended in time.
   bool Close(absl::Duration patience);
@@ -27,7 +39,12 @@ class Gate {
  private:
   friend class Call;
 
+  absl::StatusOr<std::shared_ptr<const Caller>> Identify(
+      const grpc::ServerContextBase& context) const;
+
   Log& log_;
+  Metrics& metrics_;
+  const std::unique_ptr<Tokens> tokens_;
   absl::Mutex mutex_;
   int64_t calls_ = 0;
   bool closed_ = false;
@@ -41,21 +58,22 @@ class Call {
 
   // The work may start only if this succeeds.
   absl::Status Begin();
+  const Caller& caller() const { return *caller_; }
   StopToken stop() const;
   grpc::Status Finish(const absl::Status& status, absl::Span<const Log::Field> details = {}) const;
 
-  // The whole of a call whose `work` takes a StopToken and returns a status.
+  // The whole of a call whose `work` takes this object and returns a status.
   template <typename Work>
   grpc::Status Run(Work work) {
     const absl::Status admitted = Begin();
-    return Finish(admitted.ok() ? work(stop()) : admitted);
+    return Finish(admitted.ok() ? work(*this) : admitted);
   }
 
   // The same, for `work` that returns the response.
   template <typename Response, typename Work>
   grpc::Status Run(Response* response, Work work) {
-    return Run([&](const StopToken& stop) {
-      ASSIGN_OR_RETURN(*response, work(stop));
+    return Run([&](const Call& call) {
+      ASSIGN_OR_RETURN(*response, work(call));
       return absl::OkStatus();
     });
   }
@@ -65,6 +83,8 @@ class Call {
   grpc::ServerContextBase* context_;
   std::string_view method_;
   absl::Time start_;
+  // Null until it is known.
+  std::shared_ptr<const Caller> caller_;
 };
 
 }  // namespace assay

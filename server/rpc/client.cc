@@ -58,10 +58,22 @@ absl::Status FromGrpc(const grpc::Status& status, const std::string& address) {
 
 }  // namespace
 
-Client::Client(const std::string& address) : address_(address) {
+Client::Client(const std::string& address, const Tls& tls, std::string token)
+    : address_(address), token_(std::move(token)) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
-  channel_ = grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  const bool is_plain = tls.authorities.empty() && tls.certificate.empty();
+  channel_ = grpc::CreateCustomChannel(
+      address,
+      is_plain ? grpc::InsecureChannelCredentials()
+               : grpc::SslCredentials({.pem_root_certs = tls.authorities,
+                                       .pem_private_key = tls.key,
+                                       .pem_cert_chain = tls.certificate}),
+      arguments);
+}
+
+void Client::Authorise(grpc::ClientContext& context) const {
+  if (!token_.empty()) context.AddMetadata("authorization", "Bearer " + token_);
 }
 
 absl::Status Client::Unary(const Message& request, Message& response) const {
@@ -72,6 +84,7 @@ absl::Status Client::Unary(const Message& request, Message& response) const {
 absl::Status Client::CallPath(const std::string& path, const Message& request,
                               Message& response) const {
   grpc::ClientContext context;
+  Authorise(context);
   return FromGrpc(grpc::internal::BlockingUnaryCall(channel_.get(),
                                                     RpcMethod(path.c_str(), RpcMethod::NORMAL_RPC),
                                                     &context, request, &response),
@@ -82,6 +95,7 @@ absl::Status Client::StreamReplies(const Message& request, Message& response,
                                    absl::FunctionRef<void()> received) const {
   ASSIGN_OR_RETURN(const std::string path, MethodPath(request, response));
   grpc::ClientContext context;
+  Authorise(context);
   const std::unique_ptr<grpc::ClientReader<Message>> reader(
       grpc::internal::ClientReaderFactory<Message>::Create(
           channel_.get(), RpcMethod(path.c_str(), RpcMethod::SERVER_STREAMING), &context, request));
@@ -94,6 +108,7 @@ absl::Status Client::StreamRequests(const Message& request,
                                     Message& response) const {
   ASSIGN_OR_RETURN(const std::string path, MethodPath(request, response));
   grpc::ClientContext context;
+  Authorise(context);
   const std::unique_ptr<grpc::ClientWriter<Message>> writer(
       grpc::internal::ClientWriterFactory<Message>::Create(
           channel_.get(), RpcMethod(path.c_str(), RpcMethod::CLIENT_STREAMING), &context,

@@ -6,12 +6,16 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "google/protobuf/message.h"
+#include "server/rpc/tls.h"
 #include "server/status/status.h"
 
 namespace grpc {
 class Channel;
-}
+class ClientContext;
+}  // namespace grpc
 
 namespace assay {
 
@@ -22,7 +26,7 @@ class Client {
   using Message = google::protobuf::Message;
 
   // `address` is HOST:PORT. Nothing is sent until the first call.
-  explicit Client(const std::string& address);
+  explicit Client(const std::string& address, const Tls& tls = {}, std::string token = "");
   explicit Client(std::shared_ptr<grpc::Channel> channel) : channel_(std::move(channel)) {}
 
   template <typename Response>
@@ -55,6 +59,7 @@ class Client {
   absl::Status CallPath(const std::string& path, const Message& request, Message& response) const;
 
  private:
+  void Authorise(grpc::ClientContext& context) const;
   absl::Status Unary(const Message& request, Message& response) const;
   absl::Status StreamReplies(const Message& request, Message& response,
                              absl::FunctionRef<void()> received) const;
@@ -64,6 +69,7 @@ class Client {
 
   std::shared_ptr<grpc::Channel> channel_;
   std::string address_ = "this process";
+  std::string token_;
 };
 
 }  // namespace assay

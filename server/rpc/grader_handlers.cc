@@ -16,7 +16,6 @@
 #include "server/rpc/upload_source.h"
 #include "server/service/backend.h"
 #include "server/service/grading_queue.h"
-#include "server/service/limits.h"
 #include "server/status/status.h"
 #include "server/wire/error.h"
 
@@ -35,21 +34,23 @@ class GraderHandlers final
   grpc::ServerUnaryReactor* GradeOutput(grpc::CallbackServerContext* context,
                                         const v1::GradeOutputRequest* request,
                                         v1::Submission* response) override {
-    return Enqueue(*context, __func__, {request}, [=](const Call& call, GradedSpan results) {
-      if (results[0].ok()) *response = *std::move(results[0]);
-      const std::string_view verdict = v1::Verdict_Name(response->verdict());
-      return call.Finish(results[0].status(),
-                         {{.key = "problem", .value = request->problem()},
-                          {.key = "submission", .value = response->name()},
-                          {.key = "verdict", .value = results[0].ok() ? verdict : ""}});
-    });
+    return Enqueue(
+        *context, __func__, {{.message = request}}, [=](const Call& call, GradedSpan results) {
+          if (results[0].ok()) *response = *std::move(results[0]);
+          const std::string_view verdict = v1::Verdict_Name(response->verdict());
+          return call.Finish(results[0].status(),
+                             {{.key = "problem", .value = request->problem()},
+                              {.key = "submission", .value = response->name()},
+                              {.key = "verdict", .value = results[0].ok() ? verdict : ""}});
+        });
   }
 
   grpc::ServerUnaryReactor* BatchGradeOutputs(grpc::CallbackServerContext* context,
                                               const v1::BatchGradeOutputsRequest* request,
                                               v1::BatchGradeOutputsResponse* response) override {
-    GradingQueue::Requests items(request->requests().pointer_begin(),
-                                 request->requests().pointer_end());
+    GradingQueue::Requests items;
+    items.reserve(request->requests_size());
+    for (const auto& item : request->requests()) items.push_back({.message = &item});
     return Enqueue(*context, __func__, std::move(items), [=](const Call& call, GradedSpan results) {
       int64_t errors = 0;
       for (absl::StatusOr<v1::Submission>& result : results) {
@@ -67,7 +68,7 @@ class GraderHandlers final
 
   grpc::Status CompareOutput(grpc::ServerContext* context, const v1::CompareOutputRequest* request,
                              v1::CompareOutputResponse* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken&) {
+    return Call(gate_, *context, __func__).Run(response, [&](const Call&) {
       return backend_.grader().Compare(*request);
     });
   }
@@ -75,35 +76,31 @@ class GraderHandlers final
   grpc::Status CreateUpload(grpc::ServerContext* context,
                             grpc::ServerReader<v1::CreateUploadRequest>* reader,
                             v1::Upload* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      UploadSource source(*reader, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      UploadSource source(*reader, call.stop());
       return backend_.uploads().Create(source);
     });
   }
 
   grpc::Status GetSubmission(grpc::ServerContext* context, const v1::GetSubmissionRequest* request,
                              v1::Submission* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken&) {
-      return backend_.store().Get(request->name(), request->view());
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return backend_.records().Get(*request, call.caller());
     });
   }
 
   grpc::Status ListSubmissions(grpc::ServerContext* context,
                                const v1::ListSubmissionsRequest* request,
                                v1::ListSubmissionsResponse* response) override {
-    return Call(gate_, *context, __func__).Run([&](const StopToken&) {
-      ASSIGN_OR_RETURN(const auto paged, WithPageSize(*request));
-      ASSIGN_OR_RETURN(*response, backend_.store().List(paged));
-      return absl::OkStatus();
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return backend_.records().List(*request, call.caller());
     });
   }
 
   grpc::Status ListTimings(grpc::ServerContext* context, const v1::ListTimingsRequest* request,
                            v1::ListTimingsResponse* response) override {
-    return Call(gate_, *context, __func__).Run([&](const StopToken& stop) {
-      ASSIGN_OR_RETURN(const auto paged, WithPageSize(*request));
-      ASSIGN_OR_RETURN(*response, backend_.store().Timings(paged, stop));
-      return absl::OkStatus();
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return backend_.records().Timings(*request, call.stop());
     });
   }
 
@@ -116,6 +113,7 @@ class GraderHandlers final
     Call call(gate_, context, method);
     absl::Status status = call.Begin();
     if (status.ok()) {
+      for (GradingRequest& request : requests) request.caller = call.caller().name;
       status = backend_.grading_queue().Push(
           {.requests = std::move(requests), .stop = call.stop(), .done = [=](GradedSpan results) {
              reactor->Finish(reply(call, results));

@@ -19,8 +19,8 @@ class ProblemHandlers final : public v1::ProblemService::Service {
 
   grpc::Status ListProblems(grpc::ServerContext* context, const v1::ListProblemsRequest* request,
                             v1::ListProblemsResponse* response) override {
-    grpc::Status status = Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      return problems_.List(*request, stop);
+    grpc::Status status = Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return problems_.List(*request, call.caller(), call.stop());
     });
     for (const auto& broken : response->broken()) {
       gate_.log().Write(Log::Level::kWarning, "broken_problem",
@@ -32,45 +32,46 @@ class ProblemHandlers final : public v1::ProblemService::Service {
 
   grpc::Status GetProblem(grpc::ServerContext* context, const v1::GetProblemRequest* request,
                           v1::Problem* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      return problems_.Get(*request, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return problems_.Get(*request, call.caller(), call.stop());
     });
   }
 
   grpc::Status Solve(grpc::ServerContext* context, const v1::SolveRequest* request,
                      v1::SolveResponse* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      return problems_.Solve(*request, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return problems_.Solve(*request, call.stop());
     });
   }
 
   grpc::Status Generate(grpc::ServerContext* context, const v1::GenerateRequest* request,
                         v1::GenerateResponse* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      return problems_.Generate(*request, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return problems_.Generate(*request, call.stop());
     });
   }
 
   grpc::Status VerifyProblem(grpc::ServerContext* context, const v1::VerifyProblemRequest* request,
                              grpc::ServerWriter<v1::Verification>* writer) override {
-    return Call(gate_, *context, __func__).Run([&](const StopToken& stop) {
-      return problems_.Verify(*request, [&](const auto& report) { writer->Write(report); }, stop);
+    return Call(gate_, *context, __func__).Run([&](const Call& call) {
+      return problems_.Verify(
+          *request, call.caller(), [&](const auto& report) { writer->Write(report); }, call.stop());
     });
   }
 
   grpc::Status UploadProblem(grpc::ServerContext* context,
                              grpc::ServerReader<v1::UploadProblemRequest>* reader,
                              v1::Problem* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      UploadSource zip(*reader, stop);
-      return problems_.Upload(std::string(zip.message().problem()), zip, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      UploadSource zip(*reader, call.stop());
+      return problems_.Upload(std::string(zip.message().problem()), zip, call.stop());
     });
   }
 
   grpc::Status AddTest(grpc::ServerContext* context, const v1::AddTestRequest* request,
                        v1::AddTestResponse* response) override {
-    return Call(gate_, *context, __func__).Run(response, [&](const StopToken& stop) {
-      return problems_.AddTest(*request, stop);
+    return Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
+      return problems_.AddTest(*request, call.stop());
     });
   }
 

@@ -3,11 +3,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "absl/memory/memory.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -17,11 +17,11 @@
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "server/os/file.h"
+#include "server/rpc/address.h"
 #include "server/rpc/call.h"
 #include "server/rpc/handlers.h"
 #include "server/service/backend.h"
 #include "server/service/limits.h"
-#include "server/text/escape.h"
 
 namespace assay {
 namespace {
@@ -30,28 +30,51 @@ namespace {
 constexpr int kMaxThreads = 512;
 constexpr int64_t kMaxTransportBytes = 2048 * kMiB;
 
-absl::StatusOr<std::string_view> HostOf(std::string_view address) {
-  const size_t colon = address.rfind(':');
-  uint32_t port = 0;
-  if (colon == 0 || colon == std::string_view::npos ||
-      !absl::SimpleAtoi(address.substr(colon + 1), &port) || port > UINT16_MAX) {
-    return absl::InvalidArgumentError(Quote(address) +
-                                      " is not HOST:PORT, such as 127.0.0.1:50051");
-  }
-  return address.substr(0, colon);
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Tls& tls) {
+  if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls.authorities.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                              : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls.authorities;
+  options.pem_key_cert_pairs = {{.private_key = tls.key, .cert_chain = tls.certificate}};
+  return grpc::SslServerCredentials(options);
 }
 
 }  // namespace
 
-Server::Server(Log& log) : gate_(std::make_unique<Gate>(log)) {}
+Server::Server(std::unique_ptr<Gate> gate) : gate_(std::move(gate)) {}
 
 Server::~Server() {
   if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
 }
 
+absl::Status Server::Check(const Options& options) {
+  if (options.listen.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Address address, Address::Parse(options.listen));
+  const bool is_mutual = !options.tls.authorities.empty();
+  if (is_mutual && options.tls.certificate.empty()) {
+    return absl::InvalidArgumentError(
+        "to check callers with --tls-ca, a server needs --tls-cert and --tls-key");
+  }
+  if (is_mutual || !options.tokens.empty() || options.allow_unauthenticated ||
+      address.IsLoopback()) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("anybody who reaches ", options.listen,
+                   " could read the answers and run code; give --tokens FILE or --tls-ca FILE, or "
+                   "else --allow-unauthenticated"));
+}
+
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log,
-                                                      std::string_view listen) {
-  auto server = absl::WrapUnique(new Server(log));
+                                                      const Options& options) {
+  RETURN_IF_ERROR(Check(options));
+  std::unique_ptr<Tokens> tokens;
+  if (!options.tokens.empty()) {
+    ASSIGN_OR_RETURN(tokens, Tokens::Open(options.tokens, log));
+  }
+  auto server = absl::WrapUnique(
+      new Server(std::make_unique<Gate>(log, backend.metrics(), std::move(tokens))));
   server->services_.push_back(MakeProblemHandlers(backend, *server->gate_));
   server->services_.push_back(MakeGraderHandlers(backend, *server->gate_));
   server->services_.push_back(MakeJudgeHandlers(backend, *server->gate_));
@@ -66,18 +89,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
   // Otherwise a second server would silently take half of the first one's connections.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
 
-  std::string_view host;
-  int port = 0;
-  if (!listen.empty()) {
-    ASSIGN_OR_RETURN(host, HostOf(listen));
-    builder.AddListeningPort(std::string(listen), grpc::InsecureServerCredentials(), &port);
+  Address address;
+  if (!options.listen.empty()) {
+    ASSIGN_OR_RETURN(address, Address::Parse(options.listen));
+    builder.AddListeningPort(options.listen, CredentialsOf(options.tls), &address.port);
+    if (options.tls.certificate.empty() && !address.IsLoopback()) {
+      log.Write(Log::Level::kWarning, "unencrypted", {{.key = "address", .value = options.listen}});
+    }
   }
   server->server_ = builder.BuildAndStart();
   if (server->server_ == nullptr) {
-    return absl::UnavailableError(absl::StrCat(
-        "cannot listen on ", listen, ": the port is in use, or the host is not this machine"));
+    return absl::UnavailableError(
+        absl::StrCat("cannot listen on ", options.listen,
+                     ": the port is in use, or the host is not this machine"));
   }
-  server->address_ = absl::StrCat(host, ":", port);
+  server->address_ = absl::StrCat(address.host, ":", address.port);
   for (const char* name :
        {"assay.v1.ProblemService", "assay.v1.GraderService", "assay.v1.JudgeService"}) {
     server->server_->GetHealthCheckService()->SetServingStatus(name, true);

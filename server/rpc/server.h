@@ -6,7 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "server/rpc/tls.h"
 #include "server/status/status.h"
 
 // Declared here so that the command line compiles without gRPC.
@@ -25,9 +28,20 @@ class Log;
 // Serves a backend over gRPC, with health checking and reflection.
 class Server {
  public:
-  // `listen` is HOST:PORT, where port 0 picks a free one. Empty means in this process only.
+  struct Options {
+    // HOST:PORT, where port 0 picks a free one. Empty means in this process only.
+    std::string listen;
+    // With authorities, every caller needs a certificate from one of them.
+    Tls tls;
+    Path tokens;
+    bool allow_unauthenticated = false;
+  };
+
+  // Refuses options that make no sense, or that would leave the server open by mistake.
+  static absl::Status Check(const Options& options);
+
   static absl::StatusOr<std::unique_ptr<Server>> Start(Backend& backend, Log& log,
-                                                       std::string_view listen);
+                                                       const Options& options);
   ~Server();
 
   // HOST:PORT, with the port that was bound.
@@ -40,7 +54,7 @@ class Server {
   bool Drain(absl::Duration patience);
 
  private:
-  explicit Server(Log& log);
+  explicit Server(std::unique_ptr<Gate> gate);
 
   std::unique_ptr<Gate> gate_;
   std::vector<std::unique_ptr<grpc::Service>> services_;

@@ -10,6 +10,7 @@
 #include "server/os/stop_token.h"
 #include "server/status/status.h"
 #include "server/text/source.h"
+
 namespace assay {
 
 // The `chunk` fields of a client's stream.
@@ -34,7 +35,7 @@ class UploadSource final : public Source {
 
  private:
   grpc::ServerReader<Request>& reader_;
-  const StopToken& stop_;
+  const StopToken stop_;
   Request request_;
   bool unread_;
 };

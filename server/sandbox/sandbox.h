@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "server/os/pool.h"
 #include "server/sandbox/blueprint.h"
 #include "server/sandbox/box.h"
@@ -29,7 +31,7 @@ class Sandbox {
   absl::Status WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use, const StopToken& stop);
 
   Blueprint& blueprint() { return *blueprint_; }
-  int slots() const { return slot_count_; }
+  int busy_slots() { return slot_count_ - slots_.available(); }
 
  private:
   // The second box is opened when it is first needed.

@@ -12,16 +12,12 @@ assay_library(
 )
 
 assay_library(
-    name = "problems",
-    srcs = ["problems.cc"],
-    hdrs = ["problems.h"],
+    name = "caller",
+    srcs = ["caller.cc"],
+    hdrs = ["caller.h"],
     deps = [
-        ":limits",
-        "//server/grading:grade_outputs",
-        "//server/grading:time_limit",
-        "//server/grading:verify",
-        "//server/problems:catalog",
-        "//server/wire:error",
+        "//proto:submission",
+        "//server/status",
     ],
 )
 
@@ -35,22 +31,93 @@ assay_library(
 )
 
 assay_library(
-    name = "judge",
+    name = "outage",
+    hdrs = ["outage.h"],
+    deps = ["//server/os:stop_token"],
+)
+
+assay_library(
+    name = "sharing",
     srcs = [
-        "job_runner.cc",
-        "judge.cc",
+        "revisions.cc",
+        "shared_shelf.cc",
     ],
     hdrs = [
-        "job_runner.h",
-        "judge.h",
+        "revisions.h",
+        "shared_shelf.h",
     ],
     deps = [
-        ":retries",
-        "//server/grading:judge_program",
-        "//server/log",
-        "//server/os:periodic",
         "//server/problems:catalog",
+        "//server/store",
+    ],
+)
+
+assay_library(
+    name = "errands",
+    srcs = ["errands.cc"],
+    hdrs = ["errands.h"],
+    deps = [
+        ":outage",
+        ":sharing",
+        "//proto:errand",
+        "//server/grading:judge_program",
+        "//server/grading:verify",
         "//server/store:jobs",
+        "//server/stress",
+    ],
+)
+
+assay_library(
+    name = "job_runner",
+    srcs = [
+        "assignment.cc",
+        "job_runner.cc",
+    ],
+    hdrs = [
+        "assignment.h",
+        "job_runner.h",
+    ],
+    deps = [
+        ":errands",
+        "//server/log",
+        "//server/metrics",
+        "//server/wire:error",
+    ],
+)
+
+assay_library(
+    name = "problems",
+    srcs = ["problems.cc"],
+    hdrs = ["problems.h"],
+    deps = [
+        ":caller",
+        ":errands",
+        ":limits",
+        "//server/grading:grade_outputs",
+        "//server/grading:time_limit",
+        "//server/wire:error",
+    ],
+)
+
+assay_library(
+    name = "records",
+    srcs = ["records.cc"],
+    hdrs = ["records.h"],
+    deps = [
+        ":caller",
+        ":limits",
+        "//server/store",
+    ],
+)
+
+assay_library(
+    name = "judge",
+    srcs = ["judge.cc"],
+    hdrs = ["judge.h"],
+    deps = [
+        ":caller",
+        ":errands",
+        ":retries",
     ],
 )
 
@@ -59,12 +126,13 @@ assay_library(
     srcs = ["challenger.cc"],
     hdrs = ["challenger.h"],
     deps = [
+        ":caller",
+        ":errands",
         ":limits",
         "//server/grading:grade_outputs",
-        "//server/problems:catalog",
-        "//server/store:jobs",
+        "//server/metrics",
+        "//server/os:parallel",
         "//server/store:uploads",
-        "//server/stress",
         "//server/wire:error",
     ],
 )
@@ -74,10 +142,11 @@ assay_library(
     srcs = ["grader.cc"],
     hdrs = ["grader.h"],
     deps = [
+        ":grading_queue",
         ":retries",
         "//server/grading:grade_outputs",
+        "//server/metrics",
         "//server/problems:catalog",
-        "//server/store",
         "//server/store:uploads",
     ],
 )
@@ -100,9 +169,12 @@ assay_library(
     deps = [
         ":challenger",
         ":grader",
-        ":grading_queue",
+        ":job_runner",
         ":judge",
         ":problems",
+        ":records",
+        "//server/languages:doctor",
+        "//server/store:upkeep",
     ],
 )
 

@@ -8,37 +8,40 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "assay/v1/judge_service.pb.h"
-#include "assay/v1/submission.pb.h"
-#include "server/languages/toolchains.h"
-#include "server/os/stop_token.h"
-#include "server/problems/catalog.h"
-#include "server/problems/problem.h"
+#include "server/metrics/metrics.h"
+#include "server/service/caller.h"
+#include "server/service/errands.h"
 #include "server/store/store.h"
 #include "server/store/uploads.h"
-#include "server/stress/arena.h"
-#include "server/stress/stress.h"
+
 namespace assay {
 
 // The methods of JudgeService that put programs to new tests. Thread-safe.
 class Challenger {
  public:
-  Challenger(Catalog& catalog, Toolchains& toolchains, Store& store, const Uploads& uploads);
+  Challenger(Catalog& catalog, Errands& errands, Store& store, const Uploads& uploads,
+             Metrics& metrics)
+      : catalog_(catalog), errands_(errands), store_(store), uploads_(uploads), metrics_(metrics) {}
 
-  absl::Status Stress(const v1::StressRequest& request,
+  absl::Status Stress(const v1::StressRequest& request, const Caller& caller,
                       absl::FunctionRef<void(const v1::StressEvent&)> send, const StopToken& stop);
-  absl::StatusOr<v1::HackResponse> Hack(const v1::HackRequest& request, const StopToken& stop);
-  absl::Status Rejudge(const v1::RejudgeRequest& request,
+
+  absl::StatusOr<v1::HackResponse> Hack(const v1::HackRequest& request, const Caller& caller,
+                                        const StopToken& stop);
+
+  absl::Status Rejudge(const v1::RejudgeRequest& request, const Caller& caller,
                        absl::FunctionRef<void(const v1::Rejudgement&)> send, const StopToken& stop);
 
  private:
+  absl::StatusOr<v1::Submission> GetWithPayload(std::string_view name);
   absl::StatusOr<v1::Submission> JudgeAgain(Problem& problem, std::string_view name,
-                                            const StopToken& stop);
+                                            const Caller& caller, const StopToken& stop);
 
   Catalog& catalog_;
-  Toolchains& toolchains_;
+  Errands& errands_;
   Store& store_;
   const Uploads& uploads_;
-  Turns turns_;
+  Metrics& metrics_;
   std::atomic<int> stress_runs_ = 0;
 };
 

@@ -53,14 +53,15 @@ absl::StatusOr<Content> Grader::OutputOf(const Request& request) const {
   return Content::Borrow(request.output());
 }
 
-Results<v1::Submission> Grader::Grade(std::span<const v1::GradeOutputRequest* const> requests,
+Results<v1::Submission> Grader::Grade(std::span<const GradingRequest> requests,
                                       const StopToken& stop) {
   std::vector<Item> items(requests.size());
   std::map<std::string_view, std::vector<Item*>> by_problem;
   for (size_t i = 0; i < requests.size(); ++i) {
     Item& item = items[i];
-    item.request = requests[i];
-    if (const absl::Status status = Prepare(item); !status.ok()) item.result = status;
+    item.request = requests[i].message;
+    if (const absl::Status status = Prepare(item, requests[i].caller); !status.ok())
+      item.result = status;
     if (item.job) by_problem[item.request->problem()].push_back(&item);
   }
   for (const auto& [id, group] : by_problem) GradeProblem(group, stop);
@@ -73,10 +74,11 @@ Results<v1::Submission> Grader::Grade(std::span<const v1::GradeOutputRequest* co
   return results;
 }
 
-absl::Status Grader::Prepare(Item& item) {
+absl::Status Grader::Prepare(Item& item, std::string_view caller) {
   const v1::GradeOutputRequest& request = *item.request;
   item.record.payload = SerialisedPayload(request);
-  ASSIGN_OR_RETURN(std::optional<v1::Submission> first, FindRetried(store_, request, item.record));
+  ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
+                   FindRetried(store_, request, caller, item.record));
   if (first) {
     item.result = *std::move(first);
     return absl::OkStatus();
@@ -104,15 +106,18 @@ void Grader::Record(std::span<Item> items) {
   std::vector<NewRecord> records;
   records.reserve(items.size());
   for (Item& item : items) {
+    if (absl::IsInternal(item.result.status())) metrics_.CountFailure("output");
     if (!item.job || !item.result.ok()) continue;
+    item.result->MergeFrom(item.record.submission);  // Its labels.
     item.record.submission = *std::move(item.result);
-    item.record.submission.set_contestant(item.request->contestant());
-    item.record.submission.set_request_id(item.request->request_id());
     graded.push_back(&item);
     records.push_back(std::move(item.record));
   }
   Results<v1::Submission> stored = store_.Insert(std::move(records));
-  for (size_t i = 0; i < graded.size(); ++i) graded[i]->result = std::move(stored[i]);
+  for (size_t i = 0; i < graded.size(); ++i) {
+    if (stored[i].ok()) metrics_.CountVerdict(*stored[i]);
+    graded[i]->result = std::move(stored[i]);
+  }
 }
 
 absl::StatusOr<v1::CompareOutputResponse> Grader::Compare(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "server/service/limits.h"
 
 namespace assay {
@@ -29,8 +30,10 @@ absl::Status GradingQueue::Push(Call call) {
                                                    " requests; the limit is ", kMaxBatchItems));
   }
   int64_t bytes = 0;
-  for (const auto* request : call.requests) bytes += static_cast<int64_t>(request->ByteSizeLong());
-  const std::string problem = call.requests.empty() ? "" : call.requests.front()->problem();
+  for (const GradingRequest& request : call.requests) {
+    bytes += static_cast<int64_t>(request.message->ByteSizeLong());
+  }
+  const std::string problem = call.requests.empty() ? "" : call.requests.front().message->problem();
 
   const absl::MutexLock lock(mutex_);
   if (waiting_calls_ >= options_.max_waiting_calls || waiting_bytes_ + bytes > kMaxQueuedBytes) {
@@ -45,6 +48,11 @@ absl::Status GradingQueue::Push(Call call) {
   if (std::ssize(threads_) < options_.threads) threads_.emplace_back([this] { Work(); });
   if (lane.waiting.size() == 1 && lane.working < options_.threads_per_lane) has_work_.Signal();
   return absl::OkStatus();
+}
+
+int GradingQueue::waiting_calls() {
+  const absl::MutexLock lock(mutex_);
+  return waiting_calls_;
 }
 
 void GradingQueue::Work() {

@@ -7,14 +7,22 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/problems/problem.h"
 
 namespace assay {
+
+struct GradingRequest {
+  const v1::GradeOutputRequest* message = nullptr;
+  std::string_view caller;
+};
 
 // The bounded queue of grading calls, and the threads that work it off.
 //
@@ -23,7 +31,7 @@ namespace assay {
 // calls thus share one plugin message and one commit, and a lone call waits for nothing.
 class GradingQueue {
  public:
-  using Requests = std::vector<const v1::GradeOutputRequest*>;
+  using Requests = std::vector<GradingRequest>;
   using GradeFunction = std::function<Results<v1::Submission>(const Requests&, const StopToken&)>;
 
   struct Options {
@@ -46,6 +54,8 @@ class GradingQueue {
 
   // After an error, `done` is not called.
   absl::Status Push(Call call);
+
+  int waiting_calls();
 
  private:
   struct Waiting {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/synchronization/notification.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -21,14 +22,15 @@ class GradingQueueTest : public testing::Test {
     auto request = std::make_shared<v1::GradeOutputRequest>();
     request->set_problem(problem);
     request->set_contestant(contestant);
-    return queue_->Push(
-        {.requests = {request.get()}, .stop = stop, .done = [request, done, stop](auto results) {
-           ASSERT_EQ(results[0].ok(), !stop.requested());
-           if (results[0].ok()) {
-             EXPECT_EQ(results[0]->contestant(), request->contestant());
-           }
-           if (done != nullptr) done->Notify();
-         }});
+    return queue_->Push({.requests = {{.message = request.get()}},
+                         .stop = stop,
+                         .done = [request, done, stop](auto results) {
+                           ASSERT_EQ(results[0].ok(), !stop.requested());
+                           if (results[0].ok()) {
+                             EXPECT_EQ(results[0]->contestant(), request->contestant());
+                           }
+                           if (done != nullptr) done->Notify();
+                         }});
   }
 
   void SetUp() override {
@@ -45,13 +47,13 @@ class GradingQueueTest : public testing::Test {
 
  private:
   Results<v1::Submission> Grade(const GradingQueue::Requests& requests) {
-    if (requests[0]->contestant() == "stuck") {
+    if (requests[0].message->contestant() == "stuck") {
       stuck_.Notify();
       released_.WaitForNotification();
     }
     Results<v1::Submission> results;
     groups_.emplace_back();
-    for (const auto* request : requests) {
+    for (const auto& [request, caller] : requests) {
       groups_.back() += request->contestant();
       results.emplace_back(v1::Submission())->set_contestant(request->contestant());
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -9,9 +10,11 @@
 #include "absl/time/time.h"
 #include "server/grading/judge_program.h"
 #include "server/problems/problem.h"
+#include "server/service/outage.h"
 #include "server/service/retries.h"
 #include "server/status/status.h"
 #include "server/store/rows.h"
+
 namespace assay {
 namespace {
 
@@ -62,63 +65,71 @@ class Narrator {
 
 }  // namespace
 
-void Judge::Start() {
-  absl::call_once(started_, [this] {
-    sweeper_.emplace(absl::Seconds(1), [this] { jobs_.Sweep().IgnoreError(); });
-    if (toolchains_.slots() > 0) runner_.emplace(jobs_, catalog_, toolchains_, log_);
-  });
-}
-
 absl::StatusOr<v1::Submission> Judge::Create(const v1::CreateSubmissionRequest& request,
-                                             const StopToken& stop) {
+                                             const Caller& caller, const StopToken& stop) {
   v1::Payload payload;
   *payload.mutable_source()->mutable_program() = request.program();
   payload.mutable_source()->set_run_all_tests(request.run_all_tests());
   NewRecord record = {.payload = payload.SerializeAsString()};
-  ASSIGN_OR_RETURN(std::optional<v1::Submission> first, FindRetried(store_, request, record));
-  if (first) return *std::move(first);
+  ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
+                   FindRetried(store_, request, caller.name, record));
+  if (first) return ShownTo(caller, *std::move(first));
 
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
   ASSIGN_OR_RETURN(const std::string language,
-                   AdmitProgram(*problem, toolchains_, request.program()));
-  // Without slots, it is for another process to know which languages work.
-  if (toolchains_.slots() > 0 || jobs_.is_private()) {
-    RETURN_IF_ERROR(toolchains_.Find(language, stop).status());
-  }
+                   AdmitProgram(problem.get(), toolchains_, request.program()));
+  // Where others judge, it is for them to know which languages work.
+  if (!errands_.uses_queue()) RETURN_IF_ERROR(toolchains_.Find(language, stop).status());
+  RETURN_IF_ERROR(revisions_.Publish(*problem, stop));
 
   v1::Submission& submission = record.submission;
   submission.set_problem(request.problem());
   submission.set_problem_revision(problem->description().revision());
-  submission.set_contestant(request.contestant());
-  submission.set_request_id(request.request_id());
   submission.set_state(v1::Submission::STATE_QUEUED);
   submission.mutable_program()->set_language(language);
-  Start();
-  return jobs_.Enqueue(std::move(record));
+  ASSIGN_OR_RETURN(v1::Submission queued, jobs_.Enqueue(std::move(record)));
+  return ShownTo(caller, std::move(queued));
 }
 
 absl::StatusOr<v1::Submission> Judge::Watch(
-    std::string_view name, absl::FunctionRef<void(const v1::SubmissionEvent&)> send,
-    const StopToken& stop) {
-  Jobs::Signal& changes = jobs_.changes(name);
+    std::string_view name, const Caller& caller,
+    absl::FunctionRef<void(const v1::SubmissionEvent&)> send, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(name));
   Narrator narrator(send);
   while (true) {
-    const uint64_t seen = changes.count();
-    ASSIGN_OR_RETURN(v1::Submission submission, store_.Get(name));
+    const uint64_t rings = jobs_.bell().count(id);
+    ASSIGN_OR_RETURN(v1::Submission submission,
+                     OutlastOutage([&] { return Get(name, caller); }, stop));
     narrator.Tell(submission);
     if (HasEnded(submission)) return submission;
-    changes.AwaitAfter(seen, absl::Milliseconds(250));
-    RETURN_IF_ERROR(stop.Check());
+    RETURN_IF_ERROR(jobs_.AwaitRing(id, rings, stop));
   }
 }
 
+absl::StatusOr<v1::Submission> Judge::Cancel(std::string_view name, const Caller& caller) {
+  ASSIGN_OR_RETURN(v1::Submission before, Get(name, caller));
+  if (HasEnded(before)) return before;
+  RETURN_IF_ERROR(jobs_.Cancel(name));
+  return Get(name, caller);
+}
+
 absl::StatusOr<v1::RunProgramResponse> Judge::Run(const v1::RunProgramRequest& request,
-                                                  const StopToken& stop) {
+                                                  const Caller& caller, const StopToken& stop) {
   std::shared_ptr<Problem> problem;
   if (!request.problem().empty()) {
     ASSIGN_OR_RETURN(problem, catalog_.Find(request.problem(), stop));
   }
-  return RunProgram(problem.get(), toolchains_, request, stop);
+  Errand errand;
+  *errand.mutable_run() = request;
+  ASSIGN_OR_RETURN(ErrandReply reply,
+                   errands_.Send(problem.get(), std::move(errand), caller.name, stop));
+  if (!caller.is_trusted()) reply.mutable_run()->mutable_compilation()->clear_cached();
+  return std::move(*reply.mutable_run());
+}
+
+absl::StatusOr<v1::Submission> Judge::Get(std::string_view name, const Caller& caller) {
+  ASSIGN_OR_RETURN(v1::Submission record, store_.Get(name));
+  return ShownTo(caller, std::move(record));
 }
 
 }  // namespace assay

@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/os/file.h"
 
@@ -20,8 +21,13 @@ inline constexpr int64_t kMaxQueuedBytes = 1024 * kMiB;
 inline constexpr size_t kMaxBatchItems = 10'000;
 inline constexpr size_t kMaxLabelBytes = 256;
 inline constexpr int kMaxStressRuns = 16;
+// For each call of Rejudge, where workers do it.
+inline constexpr int kMaxRejudgesAtOnce = 64;
 
 inline absl::Status CheckLabel(std::string_view field, std::string_view label) {
+  if (absl::StrContains(label, '\0')) {  // PostgreSQL cannot store it.
+    return absl::InvalidArgumentError(absl::StrCat(field, " has a NUL character"));
+  }
   if (label.size() <= kMaxLabelBytes) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat(field, " has ", label.size(), " bytes; the limit is ", kMaxLabelBytes));

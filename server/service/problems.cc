@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "server/grading/grade_outputs.h"
 #include "server/grading/time_limit.h"
-#include "server/grading/verify.h"
 #include "server/problems/jury.h"
 #include "server/problems/problem.h"
 #include "server/service/limits.h"
@@ -22,9 +21,10 @@
 namespace assay {
 
 absl::StatusOr<v1::ListProblemsResponse> Problems::List(const v1::ListProblemsRequest& request,
+                                                        const Caller& caller,
                                                         const StopToken& stop) {
   ASSIGN_OR_RETURN(const v1::ListProblemsRequest paged, WithPageSize(request));
-  const std::vector<std::string> ids = catalog_.Ids();
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, catalog_.Ids());
   v1::ListProblemsResponse page;
   auto id = std::ranges::upper_bound(ids, request.page_token());
   for (int room = paged.page_size(); id != ids.end() && room > 0; ++id, --room) {
@@ -38,7 +38,7 @@ absl::StatusOr<v1::ListProblemsResponse> Problems::List(const v1::ListProblemsRe
     } else {
       v1::ListProblemsResponse::Broken& broken = *page.add_broken();
       broken.set_id(*id);
-      *broken.mutable_error() = ToProto(problem.status());
+      *broken.mutable_error() = ToProto(ShownTo(caller, problem.status()));
     }
   }
   if (id != ids.end()) page.set_next_page_token(*std::prev(id));
@@ -46,14 +46,14 @@ absl::StatusOr<v1::ListProblemsResponse> Problems::List(const v1::ListProblemsRe
 }
 
 absl::StatusOr<v1::Problem> Problems::Get(const v1::GetProblemRequest& request,
-                                          const StopToken& stop) {
+                                          const Caller& caller, const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
   v1::Problem description = problem->description();
   // A time limit that cannot be derived here is no reason to withhold the rest.
   *description.mutable_limits() =
       LimitsOf(*problem, toolchains_, stop).value_or(description.limits());
   RETURN_IF_ERROR(stop.Check());
-  return description;
+  return ShownTo(caller, std::move(description));
 }
 
 absl::StatusOr<v1::SolveResponse> Problems::Solve(const v1::SolveRequest& request,
@@ -85,11 +85,17 @@ absl::StatusOr<v1::GenerateResponse> Problems::Generate(const v1::GenerateReques
   return response;
 }
 
-absl::Status Problems::Verify(const v1::VerifyProblemRequest& request,
+absl::Status Problems::Verify(const v1::VerifyProblemRequest& request, const Caller& caller,
                               absl::FunctionRef<void(const v1::Verification&)> report,
                               const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem, catalog_.Find(request.problem(), stop));
-  return assay::Verify(*problem, toolchains_, request, report, stop);
+  Errand errand;
+  *errand.mutable_verify() = request;
+  const auto see = [&](const ErrandReply& news) { report(news.verification()); };
+  ASSIGN_OR_RETURN(const ErrandReply last,
+                   errands_.Send(problem.get(), std::move(errand), caller.name, see, stop));
+  see(last);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Problem> Problems::Upload(const std::string& id, Source& zip,

@@ -12,22 +12,28 @@
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/problems/catalog.h"
+#include "server/service/caller.h"
+#include "server/service/errands.h"
 
 namespace assay {
 
 // The methods of ProblemService, as problem_service.proto describes them. Thread-safe.
 class Problems {
  public:
-  Problems(Catalog& catalog, Toolchains& toolchains, int64_t max_upload_bytes)
-      : catalog_(catalog), toolchains_(toolchains), max_upload_bytes_(max_upload_bytes) {}
+  Problems(Catalog& catalog, Toolchains& toolchains, Errands& errands, int64_t max_upload_bytes)
+      : catalog_(catalog),
+        toolchains_(toolchains),
+        errands_(errands),
+        max_upload_bytes_(max_upload_bytes) {}
 
   absl::StatusOr<v1::ListProblemsResponse> List(const v1::ListProblemsRequest& request,
-                                                const StopToken& stop);
-  absl::StatusOr<v1::Problem> Get(const v1::GetProblemRequest& request, const StopToken& stop);
+                                                const Caller& caller, const StopToken& stop);
+  absl::StatusOr<v1::Problem> Get(const v1::GetProblemRequest& request, const Caller& caller,
+                                  const StopToken& stop);
   absl::StatusOr<v1::SolveResponse> Solve(const v1::SolveRequest& request, const StopToken& stop);
   absl::StatusOr<v1::GenerateResponse> Generate(const v1::GenerateRequest& request,
                                                 const StopToken& stop);
-  absl::Status Verify(const v1::VerifyProblemRequest& request,
+  absl::Status Verify(const v1::VerifyProblemRequest& request, const Caller& caller,
                       absl::FunctionRef<void(const v1::Verification&)> report,
                       const StopToken& stop);
 
@@ -38,6 +44,7 @@ class Problems {
  private:
   Catalog& catalog_;
   Toolchains& toolchains_;
+  Errands& errands_;
   const int64_t max_upload_bytes_;
 };
 

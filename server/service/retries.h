@@ -2,24 +2,30 @@
 #define SERVER_SERVICE_RETRIES_H_
 
 #include <optional>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "assay/v1/submission.pb.h"
 #include "server/service/limits.h"
 #include "server/status/status.h"
 #include "server/store/store.h"
+
 namespace assay {
 
-// Checks a request's labels, and fingerprints the record, which has its payload. Returns the first
-// record if the request is a retry.
+// Checks a request's labels, and gives them and a fingerprint to the record, which has its payload.
+// Returns the first record if the request is a retry.
 template <typename Request>
 absl::StatusOr<std::optional<v1::Submission>> FindRetried(Store& store, const Request& request,
+                                                          std::string_view caller,
                                                           NewRecord& record) {
   RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
   RETURN_IF_ERROR(CheckLabel("request_id", request.request_id()));
+  record.submission.set_caller(caller);
+  record.submission.set_contestant(request.contestant());
+  record.submission.set_request_id(request.request_id());
   if (request.request_id().empty()) return std::nullopt;
   record.fingerprint = RequestFingerprint(request.problem(), request.contestant(), record.payload);
-  return store.FindRequest(request.request_id(), record.fingerprint);
+  return store.FindRequest(record);
 }
 
 }  // namespace assay

@@ -1,30 +1,44 @@
 #include "server/store/connections.h"
 
-#include <utility>
-
 #include "absl/memory/memory.h"
-#include "server/os/fd.h"
 #include "server/status/status.h"
+#include "server/store/postgres.h"
 #include "server/store/schema.h"
+#include "server/store/sqlite.h"
+
 namespace assay {
 
-constexpr int kReaders = 16;
+constexpr int kSqliteReaders = 16;
 
-Connections::Connections(const Path& file, std::unique_ptr<Database> writer)
-    : writer_(std::move(writer)), readers_(kReaders, [file] { return Database::Open(file); }) {}
-
-absl::StatusOr<std::unique_ptr<Connections>> Connections::Open(const Path& folder) {
+absl::StatusOr<std::unique_ptr<Connections>> Connections::ToSqlite(const Path& folder) {
   RETURN_IF_ERROR(MakeFolder(folder));
   ASSIGN_OR_RETURN(const Fd lock, LockFile(folder / "records.lock"));
-  const Path file = folder / "records.db";
-  ASSIGN_OR_RETURN(std::unique_ptr<Database> writer, Database::Open(file));
-  RETURN_IF_ERROR(Migrate(*writer));
+  const auto open = [file = folder / kSqliteFile] { return OpenSqlite(file); };
+  auto connections = absl::WrapUnique(new Connections(kSqliteReaders, open));
+  ASSIGN_OR_RETURN(connections->writer_, open());
+  RETURN_IF_ERROR(Migrate(*connections->writer_));
   // Commits keep rewriting the same index pages, which a longer log copies back less often.
-  RETURN_IF_ERROR(writer->RunScript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000"));
-  return absl::WrapUnique(new Connections(file, std::move(writer)));
+  RETURN_IF_ERROR(connections->writer_->RunScript(
+      "PRAGMA journal_mode = WAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000"));
+  return connections;
+}
+
+absl::StatusOr<std::unique_ptr<Connections>> Connections::ToPostgres(const std::string& url,
+                                                                     int count) {
+  auto connections =
+      absl::WrapUnique(new Connections(count, [url] { return std::make_unique<Postgres>(url); }));
+  ASSIGN_OR_RETURN(const auto first, connections->Reader());
+  RETURN_IF_ERROR(Migrate(*first));
+  return connections;
 }
 
 absl::Status Connections::Commit(Change change) {
+  if (writer_ != nullptr) return CommitInGroup(change);
+  ASSIGN_OR_RETURN(const auto database, pool_.Acquire({}));
+  return database->Transaction([&] { return change(*database); });
+}
+
+absl::Status Connections::CommitInGroup(Change change) {
   PendingChange mine = {.change = change};
   {
     const absl::MutexLock lock(pending_mutex_);

@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -12,24 +14,28 @@
 #include "server/os/file.h"
 #include "server/os/pool.h"
 #include "server/os/stop_token.h"
-#include "server/store/sqlite.h"
+#include "server/store/database.h"
+
 namespace assay {
 
-// One process's connections to the records: a writer that commits in groups, and some readers.
-// Thread-safe.
+// One process's connections to the records. Thread-safe.
 class Connections {
  public:
   using Change = absl::FunctionRef<absl::Status(Database&)>;
 
-  // Creates or migrates the database.
-  static absl::StatusOr<std::unique_ptr<Connections>> Open(const Path& folder);
+  static constexpr const char* kSqliteFile = "records.db";
 
-  // Makes the change durable. Changes that wait at the same time share one transaction, and its
-  // fate; so a change fails only for the database's sake.
+  // Both create or migrate the schema.
+  static absl::StatusOr<std::unique_ptr<Connections>> ToSqlite(const Path& folder);
+  static absl::StatusOr<std::unique_ptr<Connections>> ToPostgres(const std::string& url, int count);
+
+  // Makes the change durable. In SQLite, changes that wait at the same time share one transaction,
+  // and its fate; so a change fails only for the database's sake.
   absl::Status Commit(Change change);
 
+  // In PostgreSQL it may also make changes of one statement.
   absl::StatusOr<Pool<Database>::Lease> Reader(const StopToken& stop = {}) {
-    return readers_.Acquire(stop);
+    return pool_.Acquire(stop);
   }
 
  private:
@@ -38,13 +44,17 @@ class Connections {
     std::optional<absl::Status> outcome;
   };
 
-  Connections(const Path& file, std::unique_ptr<Database> writer);
+  Connections(int count, Pool<Database>::Factory open) : pool_(count, std::move(open)) {}
+
+  absl::Status CommitInGroup(Change change);
+
+  Pool<Database> pool_;
 
   absl::Mutex pending_mutex_;
   std::vector<PendingChange*> pending_;
   absl::Mutex writer_mutex_;
+  // Null for PostgreSQL, where any connection may write.
   std::unique_ptr<Database> writer_;
-  Pool<Database> readers_;
 };
 
 }  // namespace assay

@@ -1,39 +1,16 @@
 #include "server/store/jobs.h"
 
-#include <vector>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "server/status/status.h"
-#include "server/store/rows.h"
-#include "server/store/sqlite.h"
 #include "server/text/escape.h"
+
 namespace assay {
 namespace {
-
-absl::StatusOr<int64_t> SelectInt(Database& database, std::string_view sql,
-                                  absl::Span<const Database::Value> parameters) {
-  int64_t value = 0;
-  RETURN_IF_ERROR(database.Query(sql, parameters, [&](const Database::Row& row) {
-    value = row.Int(0);
-    return absl::OkStatus();
-  }));
-  return value;
-}
-
-// These two give 0 for none.
-absl::StatusOr<int64_t> OldestWaiting(Database& database, int64_t audience) {
-  return SelectInt(database,
-                   "SELECT submission_id FROM jobs WHERE runner = 0 AND audience = ? "
-                   "ORDER BY submission_id LIMIT 1",
-                   {audience});
-}
-
-absl::StatusOr<int64_t> HeldAttempt(Database& database, int64_t id, int64_t runner) {
-  return SelectInt(database, "SELECT attempt FROM jobs WHERE submission_id = ? AND runner = ?",
-                   {id, runner});
-}
 
 // One damaged record must not hold up the queue. Its payload is kept.
 absl::StatusOr<v1::Submission> SelectOrBlank(Database& database, int64_t id) {
@@ -45,189 +22,189 @@ absl::StatusOr<v1::Submission> SelectOrBlank(Database& database, int64_t id) {
   return blank;
 }
 
-absl::Status Save(Database& database, int64_t id, const v1::Submission& submission) {
-  RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
-  if (!HasEnded(submission)) return absl::OkStatus();
-  return database.Run("DELETE FROM jobs WHERE submission_id = ?", {id});
+absl::Status Save(Database& database, const Job& job, const v1::Submission& submission) {
+  RETURN_IF_ERROR(UpdateSubmission(database, job.submission_id, submission));
+  return HasEnded(submission) ? DeleteJob(database, job) : absl::OkStatus();
 }
 
-absl::Status End(Database& database, int64_t id, v1::Submission::State state,
+absl::Status End(Database& database, const Job& job, v1::Submission::State state,
                  std::string_view reason) {
-  ASSIGN_OR_RETURN(v1::Submission submission, SelectOrBlank(database, id));
-  if (HasEnded(submission)) return Save(database, id, submission);
-  submission.set_state(state);
-  submission.set_reason(Printable(reason));
-  return Save(database, id, submission);
+  if (job.submission_id == 0) {
+    RETURN_IF_ERROR(database.Run("UPDATE errands SET ended = 1, failure = $2 WHERE job_id = $1",
+                                 {job.id, Printable(reason)}));
+    return DeleteJob(database, job);
+  }
+  ASSIGN_OR_RETURN(v1::Submission submission, SelectOrBlank(database, job.submission_id));
+  if (!HasEnded(submission)) {
+    submission.set_state(state);
+    submission.set_reason(Printable(reason));
+  }
+  return Save(database, job, submission);
 }
 
 // Forgets what an earlier attempt found.
-absl::Status Restart(Database& database, const Job& job, int64_t runner) {
-  ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.id));
-  if (HasEnded(before)) return Save(database, job.id, before);
+absl::Status Restart(Database& database, const Job& job, v1::Submission::State state) {
+  if (job.submission_id == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.submission_id));
+  if (HasEnded(before)) return Save(database, job, before);
   v1::Submission after;
   after.set_problem(before.problem());
   after.set_problem_revision(before.problem_revision());
-  after.set_state(runner == 0 ? v1::Submission::STATE_QUEUED : v1::Submission::STATE_RUNNING);
+  after.set_state(state);
   after.mutable_program()->set_language(before.program().language());
-  after.mutable_program()->set_attempt(static_cast<int32_t>(job.attempt));
-  RETURN_IF_ERROR(UpdateSubmission(database, job.id, WithIdentityOf(before, std::move(after))));
-  return database.Run("UPDATE jobs SET runner = ?, attempt = ? WHERE submission_id = ?",
-                      {runner, job.attempt, job.id});
+  after.mutable_program()->set_attempt(
+      static_cast<int32_t>(job.failures + (state == v1::Submission::STATE_RUNNING ? 1 : 0)));
+  return Save(database, job, WithIdentityOf(before, std::move(after)));
 }
 
-absl::Status PutBack(Database& database, const Job& job, std::string_view reason) {
-  if (reason.empty()) return Restart(database, {.id = job.id, .attempt = job.attempt - 1}, 0);
-  if (job.attempt < Jobs::kMaxAttempts) return Restart(database, job, 0);
-  return End(database, job.id, v1::Submission::STATE_FAILED,
-             absl::StrCat("after ", job.attempt, " attempts: ", reason));
-}
-
-struct Orphan {
-  Job job;
-  bool is_private = false;
-};
-
-absl::StatusOr<std::vector<Orphan>> FindOrphans(Database& database, const Presence& presence) {
-  std::vector<Orphan> orphans;
-  RETURN_IF_ERROR(database.Query(
-      "SELECT submission_id, attempt, audience, runner FROM jobs WHERE runner > 0 UNION ALL "
-      "SELECT submission_id, attempt, audience, audience FROM jobs WHERE runner = 0 AND audience > "
-      "0",
-      {}, [&](const Database::Row& row) {
-        if (!presence.IsAlive(row.Int(3))) {
-          orphans.push_back(
-              {.job = {.id = row.Int(0), .attempt = row.Int(1)}, .is_private = row.Int(2) != 0});
-        }
-        return absl::OkStatus();
-      }));
-  return orphans;
+absl::Status PutBack(Database& database, Job job, std::string_view reason) {
+  if (!reason.empty() && ++job.failures >= Jobs::kMaxAttempts) {
+    return End(database, job, v1::Submission::STATE_FAILED,
+               absl::StrCat("after ", job.failures, " attempts: ", reason));
+  }
+  RETURN_IF_ERROR(FreeJob(database, job));
+  return Restart(database, job, v1::Submission::STATE_QUEUED);
 }
 
 }  // namespace
 
-uint64_t Jobs::Signal::count() {
-  const absl::MutexLock lock(mutex_);
-  return count_;
-}
-
-void Jobs::Signal::Raise() {
-  const absl::MutexLock lock(mutex_);
-  ++count_;
-}
-
-void Jobs::Signal::AwaitAfter(uint64_t count, absl::Duration patience) {
-  const absl::MutexLock lock(mutex_);
-  const auto raised = [&] { return count_ != count; };
-  mutex_.AwaitWithTimeout(absl::Condition(&raised), patience);
-}
-
-Jobs::Signal& Jobs::changes(std::string_view name) {
-  return changes_[std::hash<std::string_view>()(name) % changes_.size()];
-}
-
 absl::StatusOr<std::unique_ptr<Jobs>> Jobs::Open(Store& store, const Options& options) {
-  ASSIGN_OR_RETURN(Presence presence, Presence::Announce(store.folder() / "judges.lock"));
-  auto jobs = absl::WrapUnique(new Jobs(store, options, std::move(presence)));
+  auto jobs = absl::WrapUnique(new Jobs(store, options));
+  jobs->runner_ = {.id = 1, .lease = options.lease};
+  if (store.is_shared()) {
+    ASSIGN_OR_RETURN(jobs->bell_, Bell::Across(store.options().database_url));
+    return jobs;
+  }
+  jobs->bell_ = std::make_unique<Bell>();
+  ASSIGN_OR_RETURN(jobs->presence_, Presence::Announce(store.folder() / "judges.lock"));
+  jobs->runner_.id = jobs->presence_->id();
+  if (options.is_private) jobs->runner_.audience = jobs->runner_.id;
   jobs->Sweep().IgnoreError();  // Records stay readable on a full disk.
   return jobs;
 }
 
-absl::StatusOr<v1::Submission> Jobs::Enqueue(NewRecord record) {
-  absl::StatusOr<v1::Submission> stored;
-  RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
-    ASSIGN_OR_RETURN(const int64_t waiting, SelectInt(database, "SELECT count(*) FROM jobs", {}));
-    if (waiting >= options_.max_waiting) {
-      stored = absl::ResourceExhaustedError(
-          absl::StrCat("the queue is full, with ", waiting, " programs; try again later"));
-      return absl::OkStatus();
-    }
-    stored = InsertOnce(database, record, absl::Now());
-    if (!stored.ok())
-      return absl::IsAlreadyExists(stored.status()) ? absl::OkStatus() : stored.status();
-    if (HasEnded(*stored)) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(stored->name()));
-    return database.Run("INSERT OR IGNORE INTO jobs VALUES (?, ?, 0, 0)", {id, audience()});
-  }));
-  arrivals_.Raise();
-  return stored;
-}
-
-absl::StatusOr<std::optional<Job>> Jobs::Claim() {
-  {
-    ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
-    ASSIGN_OR_RETURN(const int64_t id, OldestWaiting(*reader, audience()));
-    if (id == 0) return std::nullopt;
+absl::Status Jobs::AwaitRing(int64_t topic, uint64_t rings, const StopToken& stop) {
+  const absl::Time end = absl::Now() + patience();
+  while (!bell_->AwaitAfter(topic, rings, absl::Milliseconds(250)) && absl::Now() < end) {
+    RETURN_IF_ERROR(stop.Check());
   }
-  Job job;
-  RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
-    ASSIGN_OR_RETURN(job.id, OldestWaiting(database, audience()));
-    if (job.id == 0) return absl::OkStatus();
-    ASSIGN_OR_RETURN(job.attempt, HeldAttempt(database, job.id, 0));
-    ++job.attempt;
-    return Restart(database, job, presence_.id());
-  }));
-  if (job.id == 0) return std::nullopt;
-  changes(SubmissionName(job.id)).Raise();
-  return job;
+  return stop.Check();
 }
 
-absl::StatusOr<v1::Submission> Jobs::Read(const Job& job) {
-  return store_.Get(SubmissionName(job.id), v1::SUBMISSION_VIEW_FULL);
-}
-
-absl::StatusOr<bool> Jobs::Holds(const Job& job) {
+absl::Status Jobs::Admit(const Ticket& ticket) {
   ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
-  ASSIGN_OR_RETURN(const int64_t attempt, HeldAttempt(*reader, job.id, presence_.id()));
-  return attempt == job.attempt;
+  return limit_.Admit(*reader, ticket);
 }
 
-absl::Status Jobs::ChangeIfHeld(const Job& job, Connections::Change change) {
+absl::StatusOr<v1::Submission> Jobs::Enqueue(NewRecord record) {
+  const Ticket ticket = {
+      .caller = ShareOf(record.submission.caller(), record.submission.contestant()),
+      .language = record.submission.program().language()};
+  RETURN_IF_ERROR(Admit(ticket));
+  absl::StatusOr<Inserted> stored;
   RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
-    ASSIGN_OR_RETURN(const int64_t attempt, HeldAttempt(database, job.id, presence_.id()));
-    return attempt == job.attempt ? change(database) : absl::OkStatus();
+    ASSIGN_OR_RETURN(const int64_t now, database.SelectInt("SELECT now_us()"));
+    stored = InsertOnce(database, record, now);
+    if (absl::IsAlreadyExists(stored.status())) return absl::OkStatus();
+    if (!stored.ok() || stored->new_id == 0) return stored.status();
+    return AddJob(database, ticket, stored->new_id, runner_.audience).status();
   }));
-  changes(SubmissionName(job.id)).Raise();
+  RETURN_IF_ERROR(stored.status());
+  bell_->Ring(Bell::kArrivals);
+  return std::move(stored->submission);
+}
+
+absl::Status Jobs::Cancel(std::string_view name) {
+  Job job;
+  ASSIGN_OR_RETURN(job.submission_id, ParseSubmissionName(name));
+  RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
+    // Whoever changes a queued submission locks its job first.
+    ASSIGN_OR_RETURN(job.id,
+                     database.SelectInt("SELECT id FROM jobs WHERE submission_id = $1 FOR UPDATE",
+                                        {job.submission_id}));
+    return job.id == 0 ? absl::OkStatus() : End(database, job, v1::Submission::STATE_CANCELLED, "");
+  }));
+  RingFor(job);
   return absl::OkStatus();
 }
 
-absl::Status Jobs::Report(const Job& job, const v1::Submission& result) {
+absl::StatusOr<std::optional<Job>> Jobs::Claim(std::span<const std::string> languages,
+                                               Priority lowest) {
+  std::vector<std::string> lanes;
+  {
+    ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
+    ASSIGN_OR_RETURN(lanes, WaitingLanes(*reader, runner_, languages, lowest));
+  }
+  std::optional<Job> job;
+  for (auto lane = lanes.begin(); !job && lane != lanes.end(); ++lane) {
+    RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
+      ASSIGN_OR_RETURN(job, TakeJob(database, runner_, *lane, lowest));
+      return job ? Restart(database, *job, v1::Submission::STATE_RUNNING) : absl::OkStatus();
+    }));
+  }
+  if (job) RingFor(*job);
+  return job;
+}
+
+absl::StatusOr<bool> Jobs::Renew(const Job& job) {
+  ASSIGN_OR_RETURN(const auto database, store_.connections().Reader());
+  return HoldJob(*database, runner_, job);
+}
+
+absl::StatusOr<bool> Jobs::ChangeIfHeld(const Job& job, Connections::Change change) {
+  bool held = false;
+  RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
+    ASSIGN_OR_RETURN(held, HoldJob(database, runner_, job));
+    return held ? change(database) : absl::OkStatus();
+  }));
+  if (held) RingFor(job);
+  return held;
+}
+
+absl::StatusOr<bool> Jobs::Report(const Job& job, const v1::Submission& result) {
   return ChangeIfHeld(job, [&](Database& database) {
-    ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.id));
+    ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.submission_id));
     v1::Submission after = WithIdentityOf(before, result);
-    after.mutable_program()->set_attempt(static_cast<int32_t>(job.attempt));
-    return Save(database, job.id, after);
+    after.mutable_program()->set_attempt(static_cast<int32_t>(job.failures + 1));
+    return Save(database, job, after);
   });
 }
 
-absl::Status Jobs::Release(const Job& job, std::string_view reason) {
+absl::StatusOr<bool> Jobs::Release(const Job& job, std::string_view reason) {
+  const absl::Cleanup ring = [this] { bell_->Ring(Bell::kArrivals); };
   return ChangeIfHeld(job, [&](Database& database) { return PutBack(database, job, reason); });
 }
 
-absl::StatusOr<v1::Submission> Jobs::Cancel(std::string_view name) {
-  ASSIGN_OR_RETURN(v1::Submission before, store_.Get(name));
-  if (HasEnded(before)) return before;
-  ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(name));
-  RETURN_IF_ERROR(store_.connections().Commit(
-      [&](Database& database) { return End(database, id, v1::Submission::STATE_CANCELLED, ""); }));
-  changes(name).Raise();
-  return store_.Get(name);
+absl::StatusOr<std::vector<Orphan>> Jobs::FindOrphans(Database& database) const {
+  if (!presence_) return FindExpired(database, runner_.lease);
+  return FindAbandoned(database, [&](int64_t runner) { return presence_->IsAlive(runner); });
 }
 
-absl::Status Jobs::Sweep() {
+absl::StatusOr<int64_t> Jobs::Sweep() {
+  RETURN_IF_ERROR(DropForgottenErrands());
+  std::vector<Orphan> orphans;
   {
     ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
-    ASSIGN_OR_RETURN(const std::vector<Orphan> orphans, FindOrphans(*reader, presence_));
-    if (orphans.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(orphans, FindOrphans(*reader));
+    if (orphans.empty()) return 0;
   }
-  return store_.connections().Commit([&](Database& database) {
-    ASSIGN_OR_RETURN(const std::vector<Orphan> orphans, FindOrphans(database, presence_));
+  RETURN_IF_ERROR(store_.connections().Commit([&](Database& database) {
+    ASSIGN_OR_RETURN(orphans, FindOrphans(database));
     for (const auto& [job, is_private] : orphans) {
-      RETURN_IF_ERROR(is_private ? End(database, job.id, v1::Submission::STATE_CANCELLED,
+      RETURN_IF_ERROR(is_private ? End(database, job, v1::Submission::STATE_CANCELLED,
                                        "the command that was judging it ended")
                                  : PutBack(database, job, "its judge died"));
     }
     return absl::OkStatus();
-  });
+  }));
+  for (const Orphan& orphan : orphans) RingFor(orphan.job);
+  bell_->Ring(Bell::kArrivals);
+  return std::ssize(orphans);
+}
+
+absl::StatusOr<std::vector<JobCount>> Jobs::Count() {
+  ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
+  return CountJobs(*reader);
 }
 
 }  // namespace assay

@@ -48,31 +48,45 @@ absl::StatusOr<Key> PageEnd(const v1::ListSubmissionsRequest& request) {
   return std::min(end, token);
 }
 
+// A list's parameters are the problem, the contestant, the caller, the earliest time, the two parts
+// of the page's end, and how many rows to read. Its rows are the id, the record and the time.
+std::string Filters(const v1::ListSubmissionsRequest& request) {
+  return absl::StrCat(request.problem().empty() ? "" : "problem = $1 AND ",
+                      request.contestant().empty() ? "" : "contestant = $2 AND ",
+                      request.caller().empty() ? "" : "caller = $3 AND caller <> '' AND ",
+                      "create_time_us >= $4");
+}
+
 // Every index has the verdict before the time. Without a filter on it, the query names all
-// verdicts, and SQLite reads at most a page from each. So three indexes serve every filter.
-std::string ListQuery(const v1::ListSubmissionsRequest& request) {
+// verdicts, and SQLite reads at most a page from each. So four indexes serve every filter.
+std::string SqliteListQuery(const v1::ListSubmissionsRequest& request) {
   std::string verdicts = absl::StrCat(static_cast<int>(request.verdict()));
   if (request.verdict() == v1::VERDICT_UNSPECIFIED) {
     for (int verdict = 1; verdict <= v1::Verdict_MAX; ++verdict) {
       absl::StrAppend(&verdicts, ",", verdict);
     }
   }
-  const bool by_problem = !request.problem().empty();
-  const bool by_contestant = !request.contestant().empty();
-  std::string_view index = by_problem ? "by_problem" : "by_verdict";
-  if (by_contestant) index = "by_contestant";
+  std::string_view index = request.problem().empty() ? "by_verdict" : "by_problem";
+  if (!request.caller().empty()) index = "by_caller";
+  if (!request.contestant().empty()) index = "by_contestant";
   // Records of one commit share their time, so the token's own moment is a separate range.
   const auto range = [&](std::string_view condition) {
     return absl::StrCat(
-        "SELECT * FROM (SELECT id AS key, create_time_us AS time FROM submissions "
-        "INDEXED BY ",
-        index, " WHERE verdict IN (", verdicts, ")", by_problem ? " AND problem = ?1" : "",
-        by_contestant ? " AND contestant = ?2" : "", " AND create_time_us >= ?3 AND ", condition,
-        " ORDER BY create_time_us DESC, id DESC LIMIT ?6)");
+        "SELECT * FROM (SELECT id AS key, create_time_us AS time FROM submissions INDEXED BY ",
+        index, " WHERE verdict IN (", verdicts, ") AND ", Filters(request), " AND ", condition,
+        " ORDER BY create_time_us DESC, id DESC LIMIT $7)");
   };
-  return absl::StrCat("SELECT id, record, time FROM (", range("create_time_us = ?4 AND id < ?5"),
-                      " UNION ALL ", range("create_time_us < ?4"),
-                      ") CROSS JOIN submissions ON id = key ORDER BY time DESC, key DESC LIMIT ?6");
+  return absl::StrCat("SELECT id, record, time FROM (", range("create_time_us = $5 AND id < $6"),
+                      " UNION ALL ", range("create_time_us < $5"),
+                      ") CROSS JOIN submissions ON id = key ORDER BY time DESC, key DESC LIMIT $7");
+}
+
+std::string PostgresListQuery(const v1::ListSubmissionsRequest& request) {
+  const int verdict = request.verdict();
+  return absl::StrCat("SELECT id, record, create_time_us FROM submissions WHERE ", Filters(request),
+                      verdict == 0 ? "" : absl::StrCat(" AND verdict = ", verdict),
+                      " AND (create_time_us, id) < ($5, $6) ",
+                      "ORDER BY create_time_us DESC, id DESC LIMIT $7");
 }
 
 // The first problem after `after` that has records, or "".
@@ -80,7 +94,7 @@ absl::StatusOr<std::string> NextProblem(Database& database, std::string_view aft
                                         std::string_view only) {
   std::string problem;
   RETURN_IF_ERROR(database.Query(
-      "SELECT problem FROM submissions WHERE problem > ?1 AND problem >= ?2 ORDER BY 1 LIMIT 1",
+      "SELECT problem FROM submissions WHERE problem > $1 AND problem >= $2 ORDER BY 1 LIMIT 1",
       {after, only}, [&](const Database::Row& row) {
         if (only.empty() || row.Bytes(0) == only) problem = row.Bytes(0);
         return absl::OkStatus();
@@ -92,24 +106,35 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
                                              const StopToken& stop) {
   Histogram reference;
   Histogram check;
-  std::map<std::string, Histogram> languages;
+  struct Accepted {
+    Histogram times;
+    int64_t newest_id = 0;
+  };
+  std::map<std::string, Accepted> languages;
   int64_t rows = 0;
-  RETURN_IF_ERROR(database.Query(
-      "SELECT reference_ns, check_ns, contestant_ns, language FROM submissions WHERE problem = ?",
-      {problem}, [&](const Database::Row& row) {
-        if (!row.IsNull(0)) reference.Add(row.Int(0));
-        if (!row.IsNull(1)) check.Add(row.Int(1));
-        if (!row.IsNull(2)) languages[std::string(row.Bytes(3))].Add(row.Int(2));
-        return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
-      }));
+  RETURN_IF_ERROR(
+      database.Query("SELECT reference_ns, check_ns, contestant_ns, language, id FROM submissions "
+                     "WHERE problem = $1",
+                     {problem}, [&](const Database::Row& row) {
+                       if (!row.IsNull(0)) reference.Add(row.Int(0));
+                       if (!row.IsNull(1)) check.Add(row.Int(1));
+                       if (!row.IsNull(2)) {
+                         Accepted& accepted = languages[std::string(row.Bytes(3))];
+                         accepted.times.Add(row.Int(2));
+                         accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
+                       }
+                       return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
+                     }));
   v1::ProblemTimings timings;
   timings.set_problem(problem);
   *timings.mutable_reference_time() = reference.Summary();
   *timings.mutable_check_time() = check.Summary();
-  for (const auto& [language, times] : languages) {
+  for (const auto& [language, accepted] : languages) {
     v1::LanguageTimings& entry = *timings.add_languages();
     entry.set_language(language);
-    *entry.mutable_contestant_time() = times.Summary();
+    *entry.mutable_contestant_time() = accepted.times.Summary();
+    ASSIGN_OR_RETURN(const v1::Submission newest, SelectSubmission(database, accepted.newest_id));
+    *entry.mutable_time_limit() = newest.program().limits().cpu_time();
   }
   return timings;
 }
@@ -124,9 +149,10 @@ absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(
                                                  : std::numeric_limits<int64_t>::min();
   v1::ListSubmissionsResponse page;
   Key last;
-  RETURN_IF_ERROR(database.Query(ListQuery(request),
-                                 {request.problem(), request.contestant(), start, end.first,
-                                  end.second, int64_t{request.page_size()} + 1},
+  const bool is_sqlite = database.engine() == Database::Engine::kSqlite;
+  RETURN_IF_ERROR(database.Query(is_sqlite ? SqliteListQuery(request) : PostgresListQuery(request),
+                                 {request.problem(), request.contestant(), request.caller(), start,
+                                  end.first, end.second, int64_t{request.page_size()} + 1},
                                  [&](const Database::Row& row) {
                                    if (page.submissions_size() == request.page_size()) {
                                      page.set_next_page_token(

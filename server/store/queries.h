@@ -3,9 +3,10 @@
 #ifndef SERVER_STORE_QUERIES_H_
 #define SERVER_STORE_QUERIES_H_
 
+#include "absl/status/statusor.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/os/stop_token.h"
-#include "server/store/sqlite.h"
+#include "server/store/database.h"
 
 namespace assay {
 

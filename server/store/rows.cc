@@ -1,7 +1,11 @@
 #include "server/store/rows.h"
 
+#include <utility>
+
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
 
@@ -20,6 +24,20 @@ Database::Value NanosecondsOrNull(bool present, const google::protobuf::Duration
 
 absl::Status Damaged(int64_t id) {
   return absl::DataLossError(absl::StrCat("the record of ", SubmissionName(id), " is damaged"));
+}
+
+absl::StatusOr<int64_t> InsertRow(Database& database, const NewRecord& record, int64_t now_us) {
+  const v1::Submission& submission = record.submission;
+  return database.Insert(
+      "INSERT INTO submissions (problem, verdict, create_time_us, caller, contestant, request_id, "
+      "request_fingerprint, reference_ns, check_ns, record) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+      {submission.problem(), int64_t{submission.verdict()}, now_us, submission.caller(),
+       TextOrNull(submission.contestant()), TextOrNull(submission.request_id()),
+       TextOrNull(record.fingerprint),
+       NanosecondsOrNull(submission.has_reference_time(), submission.reference_time()),
+       NanosecondsOrNull(submission.has_check_time(), submission.check_time()),
+       Database::Blob{submission.SerializeAsString()}});
 }
 
 }  // namespace
@@ -62,38 +80,30 @@ v1::Submission Summary(v1::Submission submission) {
 
 v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission result) {
   result.set_name(record.name());
+  result.set_caller(record.caller());
   result.set_contestant(record.contestant());
   result.set_request_id(record.request_id());
   *result.mutable_create_time() = record.create_time();
   return result;
 }
 
-absl::StatusOr<v1::Submission> InsertOnce(Database& database, NewRecord& record, absl::Time now) {
+absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64_t now_us) {
   v1::Submission& submission = record.submission;
-  if (!submission.request_id().empty()) {
-    ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
-                     SelectRequest(database, submission.request_id(), record.fingerprint));
-    if (first) return *std::move(first);
+  *submission.mutable_create_time() = ToProto(absl::FromUnixMicros(now_us));
+  int64_t id = 0;
+  // It goes round again if a retry of the same request has just won a race.
+  while (id == 0) {
+    if (!submission.request_id().empty()) {
+      ASSIGN_OR_RETURN(std::optional<v1::Submission> first, SelectRequest(database, record));
+      if (first) return Inserted{.submission = *std::move(first)};
+    }
+    ASSIGN_OR_RETURN(id, InsertRow(database, record, now_us));
   }
-  const int64_t micros = absl::ToUnixMicros(now);
-  *submission.mutable_create_time() = ToProto(absl::FromUnixMicros(micros));
-  // With OR ROLLBACK, SQLite need not keep a journal to undo the statement alone.
-  RETURN_IF_ERROR(database.Run(
-      "INSERT OR ROLLBACK INTO submissions (problem, verdict, create_time_us, contestant, "
-      "request_id, request_fingerprint, reference_ns, check_ns, record) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {submission.problem(), int64_t{submission.verdict()}, micros,
-       TextOrNull(submission.contestant()), TextOrNull(submission.request_id()),
-       TextOrNull(record.fingerprint),
-       NanosecondsOrNull(submission.has_reference_time(), submission.reference_time()),
-       NanosecondsOrNull(submission.has_check_time(), submission.check_time()),
-       Database::Blob{submission.SerializeAsString()}}));
-  const int64_t id = database.last_row_id();
   submission.set_name(SubmissionName(id));
   if (submission.has_program()) RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
-  RETURN_IF_ERROR(database.Run("INSERT OR ROLLBACK INTO payloads VALUES (?, ?)",
-                               {id, Database::Blob{record.payload}}));
-  return std::move(submission);
+  RETURN_IF_ERROR(
+      database.Run("INSERT INTO payloads VALUES ($1, $2)", {id, Database::Blob{record.payload}}));
+  return Inserted{.submission = std::move(submission), .new_id = id};
 }
 
 absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission) {
@@ -102,8 +112,8 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
       submission.state() == v1::Submission::STATE_DONE && !submission.has_stress();
   const v1::ProgramResult& program = submission.program();
   RETURN_IF_ERROR(database.Run(
-      "UPDATE submissions SET verdict = ?, reference_ns = ?, check_ns = ?, language = ?, "
-      "contestant_ns = ?, record = ? WHERE id = ?",
+      "UPDATE submissions SET verdict = $1, reference_ns = $2, check_ns = $3, language = $4, "
+      "contestant_ns = $5, record = $6 WHERE id = $7",
       {int64_t{submission.verdict()},
        NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
        NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
@@ -112,18 +122,22 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
                          program.cpu_time()),
        Database::Blob{Summary(submission).SerializeAsString()}, id}));
   if (!submission.has_program()) return absl::OkStatus();
-  return database.Run("REPLACE INTO details VALUES (?, ?)",
-                      {id, Database::Blob{submission.SerializeAsString()}});
+  return database.Run(
+      "INSERT INTO details VALUES ($1, $2) ON CONFLICT (submission_id) DO UPDATE SET record = $2",
+      {id, Database::Blob{submission.SerializeAsString()}});
 }
 
 absl::Status KeepEarlierResult(Database& database, int64_t id) {
+  RETURN_IF_ERROR(database.Run("SELECT id FROM submissions WHERE id = $1 FOR UPDATE", {id}));
   return database.Run(
-      "INSERT INTO earlier_results SELECT id, record FROM whole_submissions WHERE id = ?", {id});
+      "INSERT INTO earlier_results (submission_id, record) "
+      "SELECT id, record FROM whole_submissions WHERE id = $1",
+      {id});
 }
 
 absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission) {
   return database.Query(
-      "SELECT submission_id, record FROM earlier_results WHERE submission_id = ? ORDER BY rowid",
+      "SELECT submission_id, record FROM earlier_results WHERE submission_id = $1 ORDER BY rowid",
       {id}, [&](const Database::Row& row) {
         ASSIGN_OR_RETURN(*submission.add_earlier_results(), ReadSubmission(row));
         return absl::OkStatus();
@@ -132,7 +146,7 @@ absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& s
 
 absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id) {
   absl::StatusOr<v1::Submission> found = absl::NotFoundError("there is no " + SubmissionName(id));
-  RETURN_IF_ERROR(database.Query("SELECT id, record FROM whole_submissions WHERE id = ?", {id},
+  RETURN_IF_ERROR(database.Query("SELECT id, record FROM whole_submissions WHERE id = $1", {id},
                                  [&](const Database::Row& row) {
                                    found = ReadSubmission(row);
                                    return absl::OkStatus();
@@ -140,24 +154,26 @@ absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id) 
   return found;
 }
 
-absl::StatusOr<v1::Payload> SelectPayload(Database& database, int64_t id) {
-  v1::Payload payload;
+absl::Status AddPayload(Database& database, int64_t id, v1::Submission& submission) {
   RETURN_IF_ERROR(database.Query(
-      "SELECT payload FROM payloads WHERE submission_id = ?", {id}, [&](const Database::Row& row) {
-        return payload.ParseFromString(row.Bytes(0)) ? absl::OkStatus() : Damaged(id);
+      "SELECT payload FROM payloads WHERE submission_id = $1", {id}, [&](const Database::Row& row) {
+        return submission.mutable_payload()->ParseFromString(row.Bytes(0)) ? absl::OkStatus()
+                                                                           : Damaged(id);
       }));
-  return payload;
+  submission.set_payload_pruned(!submission.has_payload());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::optional<v1::Submission>> SelectRequest(Database& database,
-                                                            std::string_view request_id,
-                                                            std::string_view fingerprint) {
+                                                            const NewRecord& record) {
+  const std::string& request_id = record.submission.request_id();
   std::optional<v1::Submission> first;
   RETURN_IF_ERROR(database.Query(
-      "SELECT id, record, request_fingerprint FROM whole_submissions WHERE request_id = ?",
-      {request_id}, [&](const Database::Row& row) {
+      "SELECT id, record, request_fingerprint FROM whole_submissions "
+      "WHERE request_id = $1 AND caller = $2",
+      {request_id, record.submission.caller()}, [&](const Database::Row& row) {
         ASSIGN_OR_RETURN(first, ReadSubmission(row));
-        if (row.Bytes(2) == fingerprint) return absl::OkStatus();
+        if (row.Bytes(2) == record.fingerprint) return absl::OkStatus();
         return absl::AlreadyExistsError(absl::StrCat("the request id ", Quote(request_id),
                                                      " was used for other work, ", first->name()));
       }));

@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "assay/v1/submission.pb.h"
-#include "server/store/sqlite.h"
+#include "server/store/database.h"
 
 namespace assay {
 
@@ -37,19 +37,25 @@ absl::StatusOr<int64_t> ParseSubmissionName(std::string_view name);
 // From a row that starts with the columns `id, record`.
 absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row);
 
-// These three must be inside a transaction. A repeated request gets its first record.
-absl::StatusOr<v1::Submission> InsertOnce(Database& database, NewRecord& record, absl::Time now);
+struct Inserted {
+  v1::Submission submission;
+  // 0 if the request was a repeat, which gets its first record.
+  int64_t new_id = 0;
+};
+
+// These three must be inside a transaction.
+absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64_t now_us);
 absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission);
 absl::Status KeepEarlierResult(Database& database, int64_t id);
 
 absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id);
-absl::StatusOr<v1::Payload> SelectPayload(Database& database, int64_t id);
+absl::Status AddPayload(Database& database, int64_t id, v1::Submission& submission);
 absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission);
 
-// The record made for this request id, if any. ALREADY_EXISTS if that was another request.
+// The record made for the same caller and request id, if any. ALREADY_EXISTS if that was another
+// request.
 absl::StatusOr<std::optional<v1::Submission>> SelectRequest(Database& database,
-                                                            std::string_view request_id,
-                                                            std::string_view fingerprint);
+                                                            const NewRecord& record);
 
 }  // namespace assay
 

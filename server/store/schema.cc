@@ -1,84 +1,55 @@
 #include "server/store/schema.h"
 
-#include <array>
-#include <cstdint>
-
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/status/status.h"
+#include "server/store/migrations.h"
 
 namespace assay {
 namespace {
 
-// Entry n takes a database from version n to n + 1. Entries are only ever appended.
-constexpr std::array kMigrations = {
-    R"sql(
-      CREATE TABLE submissions (
-        id INTEGER PRIMARY KEY,
-        problem TEXT NOT NULL,
-        verdict INTEGER NOT NULL,
-        create_time_us INTEGER NOT NULL,
-        contestant TEXT,
-        request_id TEXT,
-        request_fingerprint TEXT,
-        reference_ns INTEGER,
-        check_ns INTEGER,
-        record BLOB NOT NULL  -- An assay.v1.Submission without name and payload.
-      ) STRICT;
-      CREATE TABLE payloads (
-        submission_id INTEGER PRIMARY KEY,
-        payload BLOB NOT NULL  -- An assay.v1.Payload.
-      ) STRICT;
-      CREATE INDEX by_verdict ON submissions (verdict, create_time_us);
-      CREATE INDEX by_problem ON submissions (problem, verdict, create_time_us);
-      CREATE INDEX by_contestant ON submissions (contestant, verdict, create_time_us)
-        WHERE contestant IS NOT NULL;
-      CREATE UNIQUE INDEX by_request ON submissions (request_id) WHERE request_id IS NOT NULL;
-    )sql",
-    R"sql(
-      ALTER TABLE submissions ADD COLUMN language TEXT;
-      ALTER TABLE submissions ADD COLUMN contestant_ns INTEGER;  -- Only if it was accepted.
+bool IsSqlite(const Database& database) { return database.engine() == Database::Engine::kSqlite; }
 
-      -- A program's whole record. The one in submissions has only what lists show.
-      CREATE TABLE details (submission_id INTEGER PRIMARY KEY, record BLOB NOT NULL) STRICT;
-      CREATE VIEW whole_submissions AS
-        SELECT id, coalesce(details.record, submissions.record) AS record, request_id,
-          request_fingerprint
-        FROM submissions LEFT JOIN details ON submission_id = id;
+absl::StatusOr<int64_t> StoredVersion(Database& database) {
+  if (IsSqlite(database)) return database.SelectInt("PRAGMA user_version");
+  ASSIGN_OR_RETURN(const int64_t tables,
+                   database.SelectInt("SELECT count(*) FROM pg_tables WHERE "
+                                      "schemaname = current_schema() AND tablename = 'versions'"));
+  return tables == 0 ? 0 : database.SelectInt("SELECT schema FROM versions");
+}
 
-      CREATE TABLE earlier_results (submission_id INTEGER NOT NULL, record BLOB NOT NULL) STRICT;
-      CREATE INDEX by_submission ON earlier_results (submission_id);
+absl::StatusOr<int64_t> KnownVersion(Database& database) {
+  ASSIGN_OR_RETURN(const int64_t version, StoredVersion(database));
+  if (version >= 0 && version <= kSchemaVersion) return version;
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "the records have schema version %d, and this build reads up to %d; upgrade Assay", version,
+      kSchemaVersion));
+}
 
-      CREATE TABLE jobs (
-        submission_id INTEGER PRIMARY KEY,
-        audience INTEGER NOT NULL,  -- The only process that may judge it, or 0 for any server.
-        runner INTEGER NOT NULL,  -- The process that is judging it, or 0.
-        attempt INTEGER NOT NULL
-      ) STRICT;
-      CREATE INDEX by_runner ON jobs (runner, audience);
-    )sql",
-};
-constexpr int64_t kVersion = kMigrations.size();
+absl::Status PreparePostgres(Database& database) {
+  // Several processes may start at once. The key is "assay" in ASCII.
+  RETURN_IF_ERROR(database.Run("SELECT pg_advisory_xact_lock(418531057017)"));
+  ASSIGN_OR_RETURN(const int64_t holds_any_text,
+                   database.SelectInt("SELECT getdatabaseencoding() IN ('UTF8', 'SQL_ASCII')"));
+  if (holds_any_text != 0) return absl::OkStatus();
+  return absl::FailedPreconditionError("the database must be created with the encoding UTF8");
+}
 
 }  // namespace
 
 absl::Status Migrate(Database& database) {
-  int64_t version = 0;
-  RETURN_IF_ERROR(database.Query("PRAGMA user_version", {}, [&](const Database::Row& row) {
-    version = row.Int(0);
-    return absl::OkStatus();
-  }));
-  if (version == kVersion) return absl::OkStatus();
-  if (version < 0 || version > kVersion) {
-    return absl::FailedPreconditionError(absl::StrFormat(
-        "the records have schema version %d, and this build reads up to %d; upgrade Assay", version,
-        kVersion));
-  }
-  RETURN_IF_ERROR(database.RunScript("PRAGMA journal_mode = WAL"));
+  ASSIGN_OR_RETURN(const int64_t at_first, KnownVersion(database));
+  if (at_first == kSchemaVersion) return absl::OkStatus();
   return database.Transaction([&] {
-    for (; version < kVersion; ++version) RETURN_IF_ERROR(database.RunScript(kMigrations[version]));
-    return database.RunScript(absl::StrCat("PRAGMA user_version = ", kVersion).c_str());
+    if (!IsSqlite(database)) RETURN_IF_ERROR(PreparePostgres(database));
+    ASSIGN_OR_RETURN(const int64_t version, KnownVersion(database));
+    for (const Migration& step : IsSqlite(database) ? SqliteMigrations() : PostgresMigrations()) {
+      if (step.version > version) RETURN_IF_ERROR(database.RunScript(step.sql));
+    }
+    const char* set =
+        IsSqlite(database) ? "PRAGMA user_version = " : "UPDATE versions SET schema = ";
+    return database.RunScript(absl::StrCat(set, kSchemaVersion).c_str());
   });
 }
 

@@ -1,12 +1,16 @@
 #ifndef SERVER_STORE_SCHEMA_H_
 #define SERVER_STORE_SCHEMA_H_
 
-#include "server/store/sqlite.h"
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "server/store/database.h"
 
 namespace assay {
 
-// Brings a new or older database to this build's schema, all or nothing. Refuses a newer one.
-// Other processes must be kept from migrating at the same time.
+inline constexpr int64_t kSchemaVersion = 3;
+
+// Brings the schema to kSchemaVersion in one transaction. Refuses a newer one.
 absl::Status Migrate(Database& database);
 
 }  // namespace assay

@@ -3,11 +3,22 @@
 #include <sqlite3.h>
 
 #include <cerrno>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/functional/overload.h"
-#include "absl/memory/memory.h"
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -17,6 +28,18 @@ namespace {
 int WaitForOtherProcess(void* /*unused*/, int tries) {
   absl::SleepFor(absl::Microseconds(500));
   return tries < 40'000 ? 1 : 0;
+}
+
+void NowInMicroseconds(sqlite3_context* context, int /*count*/, sqlite3_value** /*arguments*/) {
+  sqlite3_result_int64(context, absl::ToUnixMicros(absl::Now()));
+}
+
+std::string InOwnDialect(std::string_view sql) {
+  return absl::StrReplaceAll(sql, {{"$", "?"},
+                                   {" FOR UPDATE SKIP LOCKED", ""},
+                                   {" FOR UPDATE", ""},
+                                   // So it need not keep a journal to undo the statement alone.
+                                   {"INSERT INTO", "INSERT OR ROLLBACK INTO"}});
 }
 
 int Bind(sqlite3_stmt* statement, int index, const Database::Value& value) {
@@ -36,90 +59,115 @@ int Bind(sqlite3_stmt* statement, int index, const Database::Value& value) {
       value);
 }
 
+class SqliteRow final : public Database::Row {
+ public:
+  explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
+
+  bool IsNull(int column) const override {
+    return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+  }
+  int64_t Int(int column) const override { return sqlite3_column_int64(statement_, column); }
+  std::string_view Bytes(int column) const override {
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
+  }
+
+ private:
+  sqlite3_stmt* statement_;
+};
+
+class Sqlite final : public Database {
+ public:
+  explicit Sqlite(Path file) : file_(std::move(file)) {}
+
+  absl::Status Open() {
+    sqlite3* connection = nullptr;
+    const int code =
+        sqlite3_open_v2(file_.c_str(), &connection,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    connection_.reset(connection);
+    RETURN_IF_ERROR(ToStatus(code));
+    sqlite3_busy_handler(connection, WaitForOtherProcess, nullptr);
+    RETURN_IF_ERROR(ToStatus(sqlite3_create_function(connection, "now_us", 0, SQLITE_UTF8, nullptr,
+                                                     NowInMicroseconds, nullptr, nullptr)));
+    // FULL syncs the log at every commit, so a commit survives a power cut too.
+    return RunScript("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
+  }
+
+  Engine engine() const override { return Engine::kSqlite; }
+
+  absl::Status RunScript(const char* sql) override {
+    return ToStatus(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr));
+  }
+
+  absl::Status Query(std::string_view sql, Values parameters, RowReader read) override {
+    ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
+    const absl::Cleanup reset = [statement] { sqlite3_reset(statement); };
+    int index = 0;
+    for (const Value& value : parameters.subspan(0, sqlite3_bind_parameter_count(statement))) {
+      RETURN_IF_ERROR(ToStatus(Bind(statement, ++index, value)));
+    }
+    int code = SQLITE_OK;
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+      RETURN_IF_ERROR(read(SqliteRow(statement)));
+    }
+    return ToStatus(code);
+  }
+
+  absl::StatusOr<int64_t> Insert(std::string_view sql, Values parameters) override {
+    RETURN_IF_ERROR(Run(sql, parameters));
+    return sqlite3_last_insert_rowid(connection_.get());
+  }
+
+  absl::Status Transaction(absl::FunctionRef<absl::Status()> body) override {
+    RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
+    absl::Status status = body();
+    if (status.ok()) status = Run("COMMIT");
+    // After some errors, SQLite has already rolled back.
+    if (sqlite3_get_autocommit(connection_.get()) == 0) status.Update(Run("ROLLBACK"));
+    return status;
+  }
+
+ private:
+  struct Closer {
+    void operator()(sqlite3* connection) const { sqlite3_close(connection); }
+    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+  };
+
+  absl::Status ToStatus(int code) const {
+    if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
+    const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(connection_.get()) : 0;
+    if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT) {
+      return absl::ResourceExhaustedError("the disk is full: cannot write " + file_.native());
+    }
+    return {code == SQLITE_BUSY ? absl::StatusCode::kUnavailable : absl::StatusCode::kInternal,
+            absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()))};
+  }
+
+  absl::StatusOr<sqlite3_stmt*> Prepare(std::string_view sql) {
+    std::unique_ptr<sqlite3_stmt, Closer>& cached = statements_[sql];
+    if (cached == nullptr) {
+      sqlite3_stmt* statement = nullptr;
+      RETURN_IF_ERROR(ToStatus(sqlite3_prepare_v3(connection_.get(), InOwnDialect(sql).c_str(), -1,
+                                                  SQLITE_PREPARE_PERSISTENT, &statement, nullptr)));
+      cached.reset(statement);
+    }
+    return cached.get();
+  }
+
+  const Path file_;
+  std::unique_ptr<sqlite3, Closer> connection_;
+  absl::flat_hash_map<std::string, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
+};
+
 }  // namespace
 
-bool Database::Row::IsNull(int column) const {
-  return sqlite3_column_type(statement_, column) == SQLITE_NULL;
-}
-
-int64_t Database::Row::Int(int column) const { return sqlite3_column_int64(statement_, column); }
-
-std::string_view Database::Row::Bytes(int column) const {
-  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-  return {data, static_cast<size_t>(sqlite3_column_bytes(statement_, column))};
-}
-
-void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(connection); }
-
-void Database::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-
-absl::StatusOr<std::unique_ptr<Database>> Database::Open(const Path& file) {
+absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const Path& file) {
   // Its memory statistics take a global lock at every allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  auto database = absl::WrapUnique(new Database(file));
-  sqlite3* connection = nullptr;
-  const int code =
-      sqlite3_open_v2(file.c_str(), &connection,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  database->connection_.reset(connection);
-  RETURN_IF_ERROR(database->ToStatus(code));
-  sqlite3_busy_handler(connection, WaitForOtherProcess, nullptr);
-  // FULL syncs the log at every commit, so a commit survives a power cut too.
-  RETURN_IF_ERROR(
-      database->RunScript("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864"));
+  auto database = std::make_unique<Sqlite>(file);
+  RETURN_IF_ERROR(database->Open());
   return database;
-}
-
-absl::Status Database::RunScript(const char* sql) {
-  return ToStatus(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr));
-}
-
-absl::Status Database::Run(std::string_view sql, absl::Span<const Value> parameters) {
-  return Query(sql, parameters, [](const Row&) { return absl::OkStatus(); });
-}
-
-absl::Status Database::Query(std::string_view sql, absl::Span<const Value> parameters,
-                             RowReader read) {
-  ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
-  const absl::Cleanup reset = [statement] { sqlite3_reset(statement); };
-  int index = 0;
-  for (const Value& value : parameters) RETURN_IF_ERROR(ToStatus(Bind(statement, ++index, value)));
-  int code = SQLITE_OK;
-  while ((code = sqlite3_step(statement)) == SQLITE_ROW) RETURN_IF_ERROR(read(Row(statement)));
-  return ToStatus(code);
-}
-
-absl::Status Database::Transaction(absl::FunctionRef<absl::Status()> body) {
-  RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
-  absl::Status status = body();
-  if (status.ok()) status = Run("COMMIT");
-  // After some errors, SQLite has already rolled back.
-  if (sqlite3_get_autocommit(connection_.get()) == 0) status.Update(Run("ROLLBACK"));
-  return status;
-}
-
-int64_t Database::last_row_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
-
-absl::Status Database::ToStatus(int code) const {
-  if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
-  const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(connection_.get()) : 0;
-  if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT) {
-    return absl::ResourceExhaustedError("the disk is full: cannot write " + file_.native());
-  }
-  return {code == SQLITE_BUSY ? absl::StatusCode::kUnavailable : absl::StatusCode::kInternal,
-          absl::StrCat(file_.native(), ": ", sqlite3_errmsg(connection_.get()))};
-}
-
-absl::StatusOr<sqlite3_stmt*> Database::Prepare(std::string_view sql) {
-  std::unique_ptr<sqlite3_stmt, Closer>& cached = statements_[sql];
-  if (cached == nullptr) {
-    sqlite3_stmt* statement = nullptr;
-    RETURN_IF_ERROR(
-        ToStatus(sqlite3_prepare_v3(connection_.get(), sql.data(), static_cast<int>(sql.size()),
-                                    SQLITE_PREPARE_PERSISTENT, &statement, nullptr)));
-    cached.reset(statement);
-  }
-  return cached.get();
 }
 
 }  // namespace assay

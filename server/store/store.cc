@@ -4,12 +4,12 @@
 
 #include "absl/memory/memory.h"
 #include "absl/status/status.h"
-#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "server/status/status.h"
+#include "server/store/postgres.h"
 #include "server/store/queries.h"
-#include "server/store/sqlite.h"
 #include "server/text/sha256.h"
+
 namespace assay {
 
 std::string RequestFingerprint(std::string_view problem, std::string_view contestant,
@@ -17,9 +17,14 @@ std::string RequestFingerprint(std::string_view problem, std::string_view contes
   return Sha256().AddField(problem).AddField(contestant).AddField(payload).Finish();
 }
 
-absl::StatusOr<std::unique_ptr<Store>> Store::Open(const Path& folder) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Connections> connections, Connections::Open(folder));
-  return absl::WrapUnique(new Store(folder, std::move(connections)));
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(const Options& options) {
+  const std::string& url = options.database_url;
+  ASSIGN_OR_RETURN(std::string place,
+                   url.empty() ? options.folder.native() : Postgres::Describe(url));
+  ASSIGN_OR_RETURN(std::unique_ptr<Connections> connections,
+                   url.empty() ? Connections::ToSqlite(options.folder)
+                               : Connections::ToPostgres(url, options.database_connections));
+  return absl::WrapUnique(new Store(options, std::move(place), std::move(connections)));
 }
 
 std::vector<absl::StatusOr<v1::Submission>> Store::Insert(std::vector<NewRecord> records) {
@@ -27,11 +32,15 @@ std::vector<absl::StatusOr<v1::Submission>> Store::Insert(std::vector<NewRecord>
   if (records.empty()) return stored;
   stored.reserve(records.size());
   const absl::Status committed = connections_->Commit([&](Database& database) {
-    // Read under the write lock, so that times follow the order of commits.
-    const absl::Time now = absl::Now();
+    ASSIGN_OR_RETURN(const int64_t now, database.SelectInt("SELECT now_us()"));
     for (NewRecord& record : records) {
-      const absl::Status& status = stored.emplace_back(InsertOnce(database, record, now)).status();
-      if (!absl::IsAlreadyExists(status)) RETURN_IF_ERROR(status);
+      absl::StatusOr<Inserted> inserted = InsertOnce(database, record, now);
+      if (absl::IsAlreadyExists(inserted.status())) {
+        stored.emplace_back(inserted.status());
+        continue;
+      }
+      RETURN_IF_ERROR(inserted.status());
+      stored.emplace_back(std::move(inserted->submission));
     }
     return absl::OkStatus();
   });
@@ -39,10 +48,9 @@ std::vector<absl::StatusOr<v1::Submission>> Store::Insert(std::vector<NewRecord>
   return stored;
 }
 
-absl::StatusOr<std::optional<v1::Submission>> Store::FindRequest(std::string_view request_id,
-                                                                 std::string_view fingerprint) {
+absl::StatusOr<std::optional<v1::Submission>> Store::FindRequest(const NewRecord& record) {
   ASSIGN_OR_RETURN(const auto reader, connections_->Reader());
-  return SelectRequest(*reader, request_id, fingerprint);
+  return SelectRequest(*reader, record);
 }
 
 absl::StatusOr<v1::Submission> Store::Replace(std::string_view name, v1::Submission result) {
@@ -61,7 +69,7 @@ absl::StatusOr<v1::Submission> Store::Get(std::string_view name, v1::SubmissionV
   ASSIGN_OR_RETURN(const auto reader, connections_->Reader());
   ASSIGN_OR_RETURN(v1::Submission submission, SelectSubmission(*reader, id));
   if (view == v1::SUBMISSION_VIEW_FULL) {
-    ASSIGN_OR_RETURN(*submission.mutable_payload(), SelectPayload(*reader, id));
+    RETURN_IF_ERROR(AddPayload(*reader, id, submission));
     RETURN_IF_ERROR(AddEarlierResults(*reader, id, submission));
   }
   return submission;

@@ -15,22 +15,42 @@
 #include "server/os/stop_token.h"
 #include "server/store/connections.h"
 #include "server/store/rows.h"
+#include "server/store/shared_files.h"
+
 namespace assay {
 
-// The records in a data folder, which several processes may share. Thread-safe.
+// The records: in a data folder, which the processes of one machine may share, or in a PostgreSQL
+// database. Thread-safe.
 class Store {
  public:
-  static absl::StatusOr<std::unique_ptr<Store>> Open(const Path& folder);
+  static constexpr const char* kUploadFolder = "uploads";
 
-  const Path& folder() const { return folder_; }
+  struct Options {
+    Path folder;
+    // With it, the folder holds only copies.
+    std::string database_url;
+    int database_connections = 8;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Store>> Open(const Options& options);
+
+  const Options& options() const { return options_; }
+  const Path& folder() const { return options_.folder; }
+  // Whether other machines may use it too.
+  bool is_shared() const { return !options_.database_url.empty(); }
+  // Where the records are, without any password.
+  const std::string& place() const { return place_; }
+
   Connections& connections() { return *connections_; }
+  // Only if it is shared.
+  SharedFiles& shared_files() { return shared_files_; }
 
   // Returns each record as stored, once it is on disk. A repeated request gets its first record.
   std::vector<absl::StatusOr<v1::Submission>> Insert(std::vector<NewRecord> records);
 
-  // The record made for this request id, if any. ALREADY_EXISTS if that was another request.
-  absl::StatusOr<std::optional<v1::Submission>> FindRequest(std::string_view request_id,
-                                                            std::string_view fingerprint);
+  // The record made for the same caller and request id, if any. ALREADY_EXISTS if that was another
+  // request.
+  absl::StatusOr<std::optional<v1::Submission>> FindRequest(const NewRecord& record);
 
   // Gives a submission that has ended a new result, and keeps the one that it had.
   absl::StatusOr<v1::Submission> Replace(std::string_view name, v1::Submission result);
@@ -44,11 +64,16 @@ class Store {
                                                   const StopToken& stop);
 
  private:
-  Store(Path folder, std::unique_ptr<Connections> connections)
-      : folder_(std::move(folder)), connections_(std::move(connections)) {}
+  Store(Options options, std::string place, std::unique_ptr<Connections> connections)
+      : options_(std::move(options)),
+        place_(std::move(place)),
+        connections_(std::move(connections)),
+        shared_files_(*connections_) {}
 
-  const Path folder_;
+  const Options options_;
+  const std::string place_;
   const std::unique_ptr<Connections> connections_;
+  SharedFiles shared_files_;
 };
 
 // A hash that tells a retry from other work under the same request id.

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <memory>
 #include <random>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/store/contract.h"
 #include "server/wire/time.h"
 
 namespace assay {
 namespace {
 
-class StoreTest : public testing::Test {
+class StoreTest : public StoreContract {
  protected:
   v1::Submission Insert(const v1::Submission& submission, const std::string& fingerprint = "") {
     return store_->Insert({{.submission = submission, .fingerprint = fingerprint}})[0].value();
@@ -34,9 +38,6 @@ class StoreTest : public testing::Test {
 
   int Below(size_t limit) { return static_cast<int>(random_() % limit); }
 
-  const Path folder_ =
-      Path(testing::TempDir()) / testing::UnitTest::GetInstance()->current_test_info()->name();
-  std::unique_ptr<Store> store_ = Store::Open(folder_).value();
   std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
 };
 
@@ -44,12 +45,13 @@ bool Matches(const v1::Submission& record, const v1::ListSubmissionsRequest& fil
   const absl::Time time = FromProto(record.create_time());
   return (filter.problem().empty() || filter.problem() == record.problem()) &&
          (filter.contestant().empty() || filter.contestant() == record.contestant()) &&
+         (filter.caller().empty() || filter.caller() == record.caller()) &&
          (filter.verdict() == v1::VERDICT_UNSPECIFIED || filter.verdict() == record.verdict()) &&
          (!filter.has_start_time() || time >= FromProto(filter.start_time())) &&
          (!filter.has_end_time() || time < FromProto(filter.end_time()));
 }
 
-TEST_F(StoreTest, ListsWhatANaiveFilterWould) {
+TEST_P(StoreTest, ListsWhatANaiveFilterWould) {
   const std::array<std::string, 3> labels = {"", "a", "'; DROP TABLE submissions; --"};
   std::vector<v1::Submission> all;
   while (all.size() < 300) {
@@ -57,6 +59,7 @@ TEST_F(StoreTest, ListsWhatANaiveFilterWould) {
     for (NewRecord& record : batch) {
       record.submission.set_problem(labels[1 + Below(2)]);
       record.submission.set_contestant(labels[Below(3)]);
+      record.submission.set_caller(labels[Below(3)]);
       record.submission.set_verdict(static_cast<v1::Verdict>(Below(v1::Verdict_ARRAYSIZE)));
     }
     for (const auto& stored : store_->Insert(batch)) all.push_back(stored.value());
@@ -68,6 +71,7 @@ TEST_F(StoreTest, ListsWhatANaiveFilterWould) {
     request.set_page_size(1 + Below(30));
     request.set_problem(labels[Below(3)]);
     request.set_contestant(labels[Below(3)]);
+    request.set_caller(labels[Below(3)]);
     request.set_verdict(static_cast<v1::Verdict>(Below(3)));
     const auto some_time = [&] {
       return ToProto(FromProto(all[Below(all.size())].create_time()) + absl::Nanoseconds(Below(2)));
@@ -83,7 +87,7 @@ TEST_F(StoreTest, ListsWhatANaiveFilterWould) {
   }
 }
 
-TEST_F(StoreTest, PercentilesAreThoseOfTheSortedTimes) {
+TEST_P(StoreTest, PercentilesAreThoseOfTheSortedTimes) {
   std::vector<int64_t> times(1234);
   std::vector<NewRecord> records;
   for (int64_t& time : times) {
@@ -104,23 +108,36 @@ TEST_F(StoreTest, PercentilesAreThoseOfTheSortedTimes) {
   EXPECT_EQ(timings.reference_time().p99().nanos(), times[1221] / 1000 * 1000);
   EXPECT_EQ(timings.reference_time().max().nanos(), times.back());
   EXPECT_EQ(timings.check_time().count(), 0);
+  int64_t binned = 0;
+  for (const v1::Distribution::Bin& bin : timings.reference_time().bins()) {
+    binned += bin.count();
+    EXPECT_EQ(bin.count(), std::ranges::count_if(times, [&](int64_t time) {
+                return time >= bin.start().nanos() && time < bin.end().nanos();
+              }));
+  }
+  EXPECT_EQ(binned, 1234);
 }
 
-TEST_F(StoreTest, RacingRetriesMakeOneRecord) {
-  const std::unique_ptr<Store> other = Store::Open(folder_).value();
+TEST_P(StoreTest, RacingRetriesMakeOneRecord) {
+  const std::unique_ptr<Store> other = OpenAgain();
   std::vector<std::jthread> callers;
   for (Store* store : {store_.get(), store_.get(), other.get(), other.get()}) {
     callers.emplace_back([store] {
       for (int i = 1; i <= 50; ++i) {
         NewRecord record = {.fingerprint = "same"};
         record.submission.set_request_id(std::to_string(i));
-        EXPECT_EQ(store->Insert({record})[0].value().name(), absl::StrCat("submissions/", i));
+        EXPECT_EQ(store->Insert({record})[0].value().name(),
+                  store->FindRequest(record).value()->name());
       }
     });
   }
+  callers.clear();
+  v1::ListSubmissionsRequest everything;
+  everything.set_page_size(100);
+  EXPECT_EQ(ListAll(everything).size(), 50);
 }
 
-TEST_F(StoreTest, AReusedRequestIdFailsAlone) {
+TEST_P(StoreTest, AReusedRequestIdFailsAlone) {
   NewRecord record = {.fingerprint = "second"};
   record.submission.set_request_id("id");
   Insert(record.submission, "first");
@@ -129,10 +146,36 @@ TEST_F(StoreTest, AReusedRequestIdFailsAlone) {
   EXPECT_EQ(stored[1].value().name(), "submissions/2");
 }
 
-TEST_F(StoreTest, RefusesANewerSchema) {
-  ASSERT_TRUE(Database::Open(folder_ / "records.db").value()->Run("PRAGMA user_version = 99").ok());
-  EXPECT_THAT(Store::Open(folder_).status().message(), testing::HasSubstr("schema version 99"));
+TEST_P(StoreTest, CallersHaveTheirOwnRequestIds) {
+  v1::Submission submission;
+  submission.set_request_id("id");
+  const std::string first = Insert(submission, "first").name();
+  submission.set_caller("kim");
+  EXPECT_NE(Insert(submission, "second").name(), first);
 }
+
+TEST_P(StoreTest, ReplacedResultsAreKeptInOrder) {
+  v1::Submission result;
+  result.set_reason("0");
+  const std::string name = Insert(result).name();
+  for (const char* reason : {"1", "2"}) {
+    result.set_reason(reason);
+    ASSERT_TRUE(store_->Replace(name, result).ok());
+  }
+  const v1::Submission record = store_->Get(name, v1::SUBMISSION_VIEW_FULL).value();
+  ASSERT_EQ(record.earlier_results_size(), 2);
+  EXPECT_EQ(
+      record.earlier_results(0).reason() + record.earlier_results(1).reason() + record.reason(),
+      "012");
+}
+
+TEST_P(StoreTest, RefusesANewerSchema) {
+  ASSERT_TRUE(
+      Run(is_postgres() ? "UPDATE versions SET schema = 99" : "PRAGMA user_version = 99").ok());
+  EXPECT_THAT(Store::Open(options_).status().message(), testing::HasSubstr("schema version 99"));
+}
+
+INSTANTIATE_TEST_SUITE_P(, StoreTest, StoreTest::BothEngines(), StoreTest::NameOf);
 
 }  // namespace
 }  // namespace assay

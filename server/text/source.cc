@@ -24,8 +24,8 @@ absl::StatusOr<std::string_view> MemorySource::Next() {
 
 absl::StatusOr<std::string_view> FileSource::Next() {
   ASSIGN_OR_RETURN(const size_t count,
-                   InContext(name_, ReadSome(fd_.get(), {buffer_.get(), kChunkSize})));
-  return std::string_view(buffer_.get(), count);
+                   InContext(name_, ReadSome(fd_.get(), *buffer_)));
+  return std::string_view(buffer_->data(), count);
 }
 
 absl::Status CopyAll(Source& source, int fd, int64_t limit) {

@@ -9,6 +9,9 @@
 #include <utility>
 
 #include "server/os/file.h"
+#include <array>
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace assay {
 
@@ -45,9 +48,13 @@ class FileSource final : public Source {
   absl::StatusOr<std::string_view> Next() override;
 
  private:
+  // On AMD's processors, the kernel copies many times as slowly to just past a page's start, which is
+  // where malloc puts a large block.
+  struct alignas(4096) Buffer : std::array<char, kChunkSize> {};
+
   Fd fd_;
   std::string name_;
-  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kChunkSize);
+  std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
 };
 
 // These two refuse more than `limit` bytes as INVALID_ARGUMENT.

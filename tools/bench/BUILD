@@ -93,3 +93,23 @@ assay_binary(
         "//server/wire:time",
     ],
 )
+
+assay_binary(
+    name = "queue_binary",
+    srcs = ["queue.cc"],
+    deps = [
+        ":measure",
+        "//server/store:jobs",
+        "//server/store:scratch_database",
+    ],
+)
+
+sh_binary(
+    name = "queue",
+    srcs = ["//tools:scratch-postgres"],
+    args = [
+        "run",
+        "$(rootpath :queue_binary)",
+    ],
+    data = [":queue_binary"],
+)

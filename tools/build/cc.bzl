@@ -17,16 +17,26 @@ def assay_library(name, copts = [], **attrs):
 def assay_binary(name, copts = [], **attrs):
     cc_binary(name = name, copts = _WARNINGS + copts, **attrs)
 
-def assay_test(name, deps = [], **attrs):
+def assay_test(name, src = None, deps = [], **attrs):
     """A GoogleTest binary from NAME.cc."""
     cc_test(
         name = name,
-        srcs = [name + ".cc"],
+        srcs = [src or name + ".cc"],
         # Assertions are slow to optimise, and the code under test is optimised anyway.
         copts = _WARNINGS + ["-O0", "-U_FORTIFY_SOURCE"],
         linkstatic = True,
         deps = deps + ["@env//:gtest"],
         **attrs
+    )
+
+def assay_test_with_postgres(name, deps):
+    """The same, run beside a PostgreSQL server of its own."""
+    assay_test(name = name + "_binary", src = name + ".cc", deps = deps, tags = ["manual"])
+    native.sh_test(
+        name = name,
+        srcs = ["//tools:scratch-postgres"],
+        args = ["run", "$(rootpath %s_binary)" % name],
+        data = [name + "_binary"],
     )
 
 def assay_fuzzer(name, deps):

@@ -6,7 +6,7 @@ def _protoc(name, srcs, suffixes, flags):
     outs = [src.removesuffix(".proto") + suffix for src in srcs for suffix in suffixes]
     native.genrule(
         name = name,
-        srcs = [":sources"],
+        srcs = native.glob(["**/*.proto"]),
         outs = outs,
         tags = ["protoc"],
         cmd = " ".join(["protoc -Iproto"] + flags + ["proto/" + src for src in srcs]),
@@ -17,10 +17,10 @@ def _cc_generated(name, src, suffix, flags, **attrs):
     header, source = _protoc(name + "_code", [src], [suffix + ".h", suffix + ".cc"], flags)
     cc_library(name = name, srcs = [source], hdrs = [header], includes = ["."], linkstatic = True, **attrs)
 
-def cc_messages(name, deps = []):
-    """The messages of assay/v1/NAME.proto."""
+def cc_messages(name, folder = "assay/v1", deps = []):
+    """The messages of FOLDER/NAME.proto."""
     flags = ["--cpp_out=$(RULEDIR)"]
-    _cc_generated(name, "assay/v1/%s.proto" % name, ".pb", flags, deps = deps + ["@env//:protobuf"])
+    _cc_generated(name, "%s/%s.proto" % (folder, name), ".pb", flags, deps = deps + ["@env//:protobuf"])
 
 def cc_stubs(name, messages, visibility):
     """The gRPC stubs of a cc_messages target. They are apart because gRPC is slow to compile."""

@@ -7,6 +7,8 @@ _LIBRARIES = {
     "grpc": ["grpc++"],
     "gtest": ["gmock_main", "gmock", "gtest"],
     "highway": ["libhwy"],
+    "postgres": ["libpq"],
+    "prometheus": ["prometheus-cpp-pull"],
     "protobuf": ["protobuf"],
     "pugixml": ["pugixml"],
     "re2": ["re2"],

@@ -12,6 +12,7 @@
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/enum_words.h"
+
 namespace assay {
 namespace {
 
@@ -34,9 +35,9 @@ void PrintHost(const v1::Host& host) {
                    language.has_error() ? language.error().message() : language.version()});
   }
   Print("\n" + languages.ToString() + "\n");
-  const std::string ability = host.has_error()
-                                  ? "grades outputs only: " + host.error().message()
-                                  : absl::StrCat("judges programs, ", host.slots(), " at a time");
+  std::string ability = absl::StrCat("judges programs, ", host.slots(), " at a time");
+  if (host.slots() == 0) ability = "leaves programs to other processes";
+  if (host.has_error()) ability = "grades outputs only: " + host.error().message();
   Print(Printable(absl::StrCat(host.name(), " ", ability)) + "\n");
 }
 

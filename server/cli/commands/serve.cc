@@ -1,25 +1,15 @@
-#include <malloc.h>
-
-#include <csignal>
-#include <cstdio>
-#include <iterator>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "server/cli/backend_options.h"
 #include "server/cli/command.h"
-#include "server/cli/print.h"
-#include "server/cli/session.h"
-#include "server/languages/language.h"
-#include "server/log/log.h"
-#include "server/os/file.h"
-#include "server/problems/plugin/limits.h"
+#include "server/cli/daemon.h"
+#include "server/cli/keep_days.h"
 #include "server/rpc/server.h"
-#include "server/sandbox/run.h"
-#include "server/service/backend.h"
 #include "server/status/status.h"
 
 namespace assay {
@@ -29,95 +19,65 @@ class Serve final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command = *program.add_subcommand("serve", "Run the gRPC server");
-    command.option_defaults()->always_capture_default();
-    command.add_option("--listen", listen_, "Port 0 picks a free one")->type_name("HOST:PORT");
-    const auto add_limit = [&](const char* name, int& value, const char* help) {
-      command.add_option(name, value, help)
-          ->type_name("N")
-          ->check(CLI::Range(1, 1'000'000).description(""));
-    };
-    add_limit("--queue-limit", waiting_calls_, "Grading calls that may wait");
-    add_limit("--program-queue-limit", waiting_programs_, "Programs that may wait");
-    add_limit("--cache-mib", cache_mib_, "Disk for compiled programs and packages");
-    add_limit("--compile-seconds", compile_seconds_, "CPU time for a compiler");
-    add_limit("--compile-memory-mib", compile_mib_, "Memory for a compiler");
-    add_limit("--upload-limit-mib", upload_mib_, "The largest upload");
-    add_limit("--plugin-seconds", plugin_seconds_, "How long a plugin may take to reply");
-    add_limit("--plugin-memory-mib", plugin_mib_, "How much memory a plugin may use");
-    add_limit("--plugin-idle-seconds", idle_seconds_, "When to stop an unused plugin");
-    add_limit("--drain-seconds", drain_seconds_, "How long calls may go on after SIGTERM");
-    command.add_flag("--quiet", quiet_, "Log only warnings and errors");
+    command.add_option("--listen", transport_.listen, "Port 0 picks a free one")
+        ->type_name("HOST:PORT")
+        ->capture_default_str();
+    command.add_option("--tokens", transport_.tokens, "Require a token from this list")
+        ->type_name("FILE");
+    AddKeepDaysOption(command, payload_lifetime_);
+    AddLimitOption(command, "--queue-limit", waiting_calls_, "Grading calls that may wait");
+    AddLimitOption(command, "--program-queue-limit", waiting_programs_, "Programs that may wait");
+    AddLimitOption(command, "--upload-limit-mib", upload_mib_, "The largest upload");
+    daemon_.Declare(command);
     return command;
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    if (session.remote() || listen_.empty()) {
+    const CommonOptions& common = session.options();
+    if (session.remote() || transport_.listen.empty()) {
       return absl::InvalidArgumentError("give serve its address as --listen HOST:PORT");
     }
-    // Threads inherit the mask, so it is set before there are any.
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+    if (!common.token_file.empty()) {
+      return absl::InvalidArgumentError("--token-file is for callers; serve takes --tokens FILE");
+    }
+    ASSIGN_OR_RETURN(transport_.tls, Tls::Read(common.tls));
+    transport_.allow_unauthenticated = daemon_.allows_unauthenticated();
+    RETURN_IF_ERROR(Server::Check(transport_));
 
-    // Batches free many small objects at once, which glibc's fast bins and trimming make slow.
-    mallopt(M_MXFAST, 0);
-    mallopt(M_TRIM_THRESHOLD, 8 * kMiB);
-    mallopt(M_MMAP_THRESHOLD, 4 * kMiB);
-
-    Log log(quiet_ ? Log::Level::kWarning : Log::Level::kInfo);
-    ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(session.options()));
-    ApplyLimits(options);
-    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, Backend::Open(options, log));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(*backend, log, listen_));
-    backend->judge().Start();
-    log.Write(Log::Level::kInfo, "listening",
-              {{.key = "address", .value = server->address()},
-               {.key = "data", .value = options.data_folder.native()},
-               {.key = "problems", .value = std::ssize(backend->catalog().Ids())}});
-    log.Flush();
-    Print("listening on " + server->address() + "\n");
-    std::fflush(stdout);
-
-    int signal = 0;
-    sigwait(&endings, &signal);
-    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);  // A second signal ends it at once.
-    log.Write(Log::Level::kInfo, "draining", {{.key = "signal", .value = signal}});
-    const bool finished = server->Drain(absl::Seconds(drain_seconds_));
-    log.Write(finished ? Log::Level::kInfo : Log::Level::kWarning, "stopped",
-              {{.key = "calls", .value = finished ? "finished" : "cancelled"}});
+    ASSIGN_OR_RETURN(Backend::Options options, daemon_.Configure(common));
+    options.max_waiting_calls = waiting_calls_;
+    options.jobs.max_waiting = waiting_programs_;
+    options.max_upload_bytes = upload_mib_ * kMiB;
+    options.payload_lifetime = payload_lifetime_;
+    options.secrets.push_back(transport_.tokens);
+    RETURN_IF_ERROR(daemon_.Open(options));
+    Backend& backend = daemon_.backend();
+    ASSIGN_OR_RETURN(const std::vector<std::string> problems, backend.catalog().Ids());
+    ASSIGN_OR_RETURN(const auto server, Server::Start(backend, daemon_.log(), transport_));
+    RETURN_IF_ERROR(StartJudging(backend, options));
+    RETURN_IF_ERROR(daemon_.Announce("listening", "listening on " + server->address(),
+                                     {{.key = "address", .value = server->address()},
+                                      {.key = "problems", .value = std::ssize(problems)}}));
+    daemon_.RunUntilSignalled([&](absl::Duration patience) { return server->Drain(patience); });
     return Exit::kDone;
   }
 
  private:
-  void ApplyLimits(Backend::Options& options) const {
-    options.max_waiting_calls = waiting_calls_;
-    options.jobs.max_waiting = waiting_programs_;
-    options.max_upload_bytes = upload_mib_ * kMiB;
-    options.catalog.plugin_limits = {.deadline = absl::Seconds(plugin_seconds_),
-                                     .memory_bytes = plugin_mib_ * kMiB};
-    options.catalog.idle_time = absl::Seconds(idle_seconds_);
-    options.toolchains.cache_bytes = cache_mib_ * kMiB;
-    RunLimits& compiling = options.toolchains.compile_limits;
-    compiling.cpu_time = absl::Seconds(compile_seconds_);
-    compiling.wall_time = 2 * compiling.cpu_time;
-    compiling.memory_bytes = compile_mib_ * kMiB;
+  // A server that cannot judge is still of use, unless it was told to.
+  absl::Status StartJudging(Backend& backend, const Backend::Options& options) {
+    const absl::Status started = backend.StartJudging().status();
+    if (started.ok() || !options.languages.empty()) return started;
+    daemon_.log().Write(Log::Level::kWarning, "not_judging",
+                        {{.key = "error", .value = started.message()}});
+    return absl::OkStatus();
   }
 
-  const Backend::Options usual_;
-  std::string listen_ = "127.0.0.1:50051";
-  int waiting_calls_ = usual_.max_waiting_calls;
-  int waiting_programs_ = static_cast<int>(usual_.jobs.max_waiting);
-  int cache_mib_ = static_cast<int>(usual_.toolchains.cache_bytes / kMiB);
-  int compile_seconds_ = static_cast<int>(absl::ToInt64Seconds(kCompileLimits.cpu_time));
-  int compile_mib_ = static_cast<int>(kCompileLimits.memory_bytes / kMiB);
-  int upload_mib_ = static_cast<int>(usual_.max_upload_bytes / kMiB);
-  int plugin_seconds_ = static_cast<int>(absl::ToInt64Seconds(PluginLimits().deadline));
-  int plugin_mib_ = static_cast<int>(PluginLimits().memory_bytes / kMiB);
-  int idle_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.catalog.idle_time));
-  int drain_seconds_ = 30;
-  bool quiet_ = false;
+  Daemon daemon_;
+  Server::Options transport_ = {.listen = "127.0.0.1:50051"};
+  std::optional<absl::Duration> payload_lifetime_;
+  int waiting_calls_ = Backend::Options().max_waiting_calls;
+  int waiting_programs_ = static_cast<int>(Jobs::Options().max_waiting);
+  int upload_mib_ = static_cast<int>(Backend::Options().max_upload_bytes / kMiB);
 };
 
 }  // namespace

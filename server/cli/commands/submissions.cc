@@ -3,17 +3,13 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "assay/v1/grader_service.pb.h"
 #include "assay/v1/submission.pb.h"
 #include "server/cli/command.h"
-#include "server/cli/parse_verdict.h"
 #include "server/cli/print.h"
 #include "server/cli/print_submission.h"
+#include "server/cli/record_filter.h"
 #include "server/cli/session.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
@@ -21,18 +17,6 @@
 
 namespace assay {
 namespace {
-
-absl::StatusOr<google::protobuf::Timestamp> ParseMoment(const std::string& text) {
-  if (absl::Duration ago; absl::ParseDuration(text, &ago)) return ToProto(absl::Now() - ago);
-  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M:%E*S",
-                             "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
-    absl::Time time;
-    if (absl::ParseTime(format, text, absl::LocalTimeZone(), &time, nullptr)) return ToProto(time);
-  }
-  return absl::InvalidArgumentError(
-      Quote(text) +
-      " is not a time, such as 2030-01-31, 2030-01-31T09:00:00Z, or 90m for so long ago");
-}
 
 void PrintTable(const v1::ListSubmissionsResponse& page) {
   Table table({"NAME", "CREATED", "PROBLEM", "CONTESTANT", "LANGUAGE", "VERDICT", "REASON"});
@@ -53,17 +37,14 @@ class Submissions final : public Command {
     CLI::App& command = *program.add_subcommand("submissions", "List records, or show one");
     CLI::Option* name =
         command.add_option("NAME", name_, "Such as submissions/7; with --json, with its payload");
-    const auto add = [&](const char* flag, const char* type, auto& value, const char* help) {
-      return command.add_option(flag, value, help)->type_name(type)->excludes(name);
-    };
-    add("--problem", "ID", *list_.mutable_problem(), "Only this problem");
-    add("--contestant", "LABEL", *list_.mutable_contestant(), "Only this contestant");
-    add("--verdict", "VERDICT", verdict_, "Such as accepted or wrong-answer");
-    add("--since", "TIME", since_, "Such as 2030-01-31, or 90m for so long ago");
-    add("--until", "TIME", until_, "Only before this time");
-    add("--limit", "N", limit_, "How many, newest first; 100 by default, at most 1000")
+    for (CLI::Option* option : filter_.Declare(command)) option->excludes(name);
+    command.add_option("--limit", limit_, "How many, newest first; 100 by default, at most 1000")
+        ->type_name("N")
+        ->excludes(name)
         ->check(CLI::Range(1, 1000).description(""));
-    add("--page", "TOKEN", *list_.mutable_page_token(), "Go on from an earlier list");
+    command.add_option("--page", page_token_, "Go on from an earlier list")
+        ->type_name("TOKEN")
+        ->excludes(name);
     return command;
   }
 
@@ -74,38 +55,24 @@ class Submissions final : public Command {
 
  private:
   absl::Status Show(Session& session) const {
-    v1::GetSubmissionRequest request;
-    request.set_name(SubmissionArgument(name_));
-    request.set_view(v1::SUBMISSION_VIEW_FULL);
-    ASSIGN_OR_RETURN(const auto submission, session.Call<v1::Submission>(request));
+    ASSIGN_OR_RETURN(const auto submission, session.GetInFull(SubmissionArgument(name_)));
     session.json() ? PrintJson(submission) : PrintSubmission(submission);
     return absl::OkStatus();
   }
 
-  absl::Status List(Session& session) {
-    ASSIGN_OR_RETURN(*list_.mutable_problem(), session.ProblemId(list_.problem()));
-    list_.set_page_size(limit_);
-    if (!verdict_.empty()) {
-      ASSIGN_OR_RETURN(const v1::Verdict verdict, ParseVerdict(verdict_));
-      list_.set_verdict(verdict);
-    }
-    if (!since_.empty()) {
-      ASSIGN_OR_RETURN(*list_.mutable_start_time(), ParseMoment(since_));
-    }
-    if (!until_.empty()) {
-      ASSIGN_OR_RETURN(*list_.mutable_end_time(), ParseMoment(until_));
-    }
-    ASSIGN_OR_RETURN(const auto page, session.Call<v1::ListSubmissionsResponse>(list_));
-    if (page.submissions().empty()) RETURN_IF_ERROR(session.CheckProblemExists(list_.problem()));
+  absl::Status List(Session& session) const {
+    ASSIGN_OR_RETURN(v1::ListSubmissionsRequest request, filter_.Request(session));
+    request.set_page_size(limit_);
+    request.set_page_token(page_token_);
+    ASSIGN_OR_RETURN(const auto page, session.Call<v1::ListSubmissionsResponse>(request));
+    if (page.submissions().empty()) RETURN_IF_ERROR(session.CheckProblemExists(request.problem()));
     session.json() ? PrintJson(page) : PrintTable(page);
     return absl::OkStatus();
   }
 
-  v1::ListSubmissionsRequest list_;
+  RecordFilter filter_;
   std::string name_;
-  std::string verdict_;
-  std::string since_;
-  std::string until_;
+  std::string page_token_;
   int limit_ = 0;
 };
 

@@ -1,12 +1,15 @@
 #include <memory>
 #include <string>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
 #include "server/cli/session.h"
+#include "server/cli/timings_page.h"
 #include "server/status/status.h"
 
 namespace assay {
@@ -35,6 +38,8 @@ class Timings final : public Command {
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command = *program.add_subcommand("timings", "Show timing percentiles by problem");
     command.add_option("PROBLEM,--problem", *request_.mutable_problem(), "Only this problem");
+    command.add_option("--html", page_, "Write a page with charts, and print nothing")
+        ->type_name("FILE");
     return command;
   }
 
@@ -42,12 +47,19 @@ class Timings final : public Command {
     ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(request_.problem()));
     ASSIGN_OR_RETURN(const auto all, session.CallForAllPages<v1::ListTimingsResponse>(request_));
     if (all.timings().empty()) RETURN_IF_ERROR(session.CheckProblemExists(request_.problem()));
+    if (!page_.empty()) {
+      const absl::Status written = WriteFile(page_, TimingsPage(all, absl::Now()));
+      if (!written.ok()) return absl::InvalidArgumentError(written.message());
+      Remark("wrote " + page_);
+      return Exit::kDone;
+    }
     session.json() ? PrintJson(all) : PrintTable(all);
     return Exit::kDone;
   }
 
  private:
   v1::ListTimingsRequest request_;
+  std::string page_;
 };
 
 }  // namespace

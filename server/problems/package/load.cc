@@ -1,10 +1,13 @@
 #include "server/problems/package/load.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <span>
+#include <system_error>
 #include <utility>
 
+#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -12,6 +15,7 @@
 #include "server/problems/package/archive.h"
 #include "server/problems/package/code.h"
 #include "server/problems/package/package_problem.h"
+#include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
 
@@ -24,16 +28,6 @@ Path Absolute(const Path& path) {
   std::error_code ignored;
   const Path whole = fs::absolute(path, ignored).lexically_normal();
   return whole.has_filename() ? whole : whole.parent_path();
-}
-
-Path FindTestlib(const Path& package) {
-  for (Path folder = Absolute(package); folder.has_relative_path();) {
-    folder = folder.parent_path();
-    for (const char* name : {"testlib.h", "third_party/testlib/testlib.h"}) {
-      if (IsFile(folder / name)) return folder / name;
-    }
-  }
-  return {};
 }
 
 absl::StatusOr<FolderCache::Handle> Unpack(const Path& zip, Toolchains& toolchains,
@@ -125,7 +119,7 @@ absl::StatusOr<std::shared_ptr<Problem>> Load(std::string_view id, const Path& p
   // Whoever sends a zip file has no say over this host's files.
   ASSIGN_OR_RETURN(PackageFiles files, PackageFiles::List(root, unpacked ? std::span<const Path>()
                                                                          : options.link_roots));
-  const Path testlib = options.testlib.empty() ? FindTestlib(path) : options.testlib;
+  const Path testlib = TestlibFor(path, options);
   if (!testlib.empty()) files.Adopt(kOutsideTestlib, testlib);
   ASSIGN_OR_RETURN(Package package, Read(root, files));
   RETURN_IF_ERROR(Complete(id, files, package));
@@ -190,6 +184,17 @@ std::string PackageStamp(const Path& path) {
     }
   }
   return stamp.Finish();
+}
+
+Path TestlibFor(const Path& package, const PackageOptions& options) {
+  if (!options.testlib.empty()) return options.testlib;
+  for (Path folder = Absolute(package); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    for (const char* name : {"testlib.h", "third_party/testlib/testlib.h"}) {
+      if (IsFile(folder / name)) return folder / name;
+    }
+  }
+  return {};
 }
 
 absl::StatusOr<std::shared_ptr<Problem>> LoadPackage(std::string_view id, const Path& path,

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "server/languages/toolchains.h"
 #include "server/problems/problem.h"
 
@@ -30,6 +31,9 @@ std::string PackageId(const Path& path, Format format);
 
 // A value that changes whenever anything in the package does.
 std::string PackageStamp(const Path& path);
+
+// The testlib.h for a package that has none of its own. May be empty.
+Path TestlibFor(const Path& package, const PackageOptions& options);
 
 // Runs nothing. A fault of the package is FAILED_PRECONDITION.
 absl::StatusOr<std::shared_ptr<Problem>> LoadPackage(std::string_view id, const Path& path,

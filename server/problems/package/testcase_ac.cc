@@ -6,12 +6,16 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "server/problems/package/code.h"
 #include "server/problems/package/package.h"
 #include "server/problems/package/settings.h"
+#include "server/status/status.h"
 #include "server/wire/time.h"
 
 namespace assay {
@@ -68,8 +72,10 @@ class Reader {
     description.set_format("testcase.ac");
     description.set_title(metadata_.Text("title").value_or(""));
     description.set_summary(metadata_.Text("externalLink").value_or(""));
+    // The collection has 0 where the limit is not known.
+    const double milliseconds = metadata_.Number("timeLimitMs", 0, 600'000).value_or(0);
     *description.mutable_limits()->mutable_cpu_time() =
-        ToProto(absl::Milliseconds(metadata_.Number("timeLimitMs", 1, 600'000).value_or(2000)));
+        ToProto(absl::Milliseconds(milliseconds == 0 ? 2000 : milliseconds));
     description.mutable_limits()->set_memory_bytes(
         static_cast<int64_t>(metadata_.Number("memoryLimitMb", 1, 65'536).value_or(256) * kMiB));
   }

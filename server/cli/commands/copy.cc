@@ -1,0 +1,45 @@
+#include "server/store/copy.h"
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "server/cli/backend_options.h"
+#include "server/cli/command.h"
+#include "server/cli/print.h"
+#include "server/status/status.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+class Copy final : public Command {
+ public:
+  CLI::App& Declare(CLI::App& program) override {
+    return *program.add_subcommand("copy", "Copy the data folder into a new PostgreSQL database");
+  }
+
+  absl::StatusOr<Exit> Run(Session& session) override {
+    ASSIGN_OR_RETURN(const Store::Options options, StoreOptions(session.options()));
+    if (options.database_url.empty()) {
+      return absl::InvalidArgumentError("say where to copy it, with --database URL");
+    }
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> from, OpenExisting({.folder = options.folder}));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> to, Store::Open(options));
+    ASSIGN_OR_RETURN(const int64_t count, CopyToDatabase(*from, *to));
+    Print(session.json()
+              ? absl::StrFormat("{\"records\": %d}\n", count)
+              : Printable(absl::StrCat("copied ", Counted(count, "record"), " to ", to->place())) +
+                    "\n");
+    return Exit::kDone;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> CopyCommand() { return std::make_unique<Copy>(); }
+
+}  // namespace assay

@@ -1,0 +1,96 @@
+#include "server/service/caller.h"
+
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+
+namespace assay {
+namespace {
+
+constexpr std::string_view kAskTheOperator = "the judge cannot do that; its operator can see why";
+
+// A program can copy a secret input into its output, its stderr or its exit code, and a reason
+// quotes them.
+v1::TestResult WithoutSecrets(const v1::TestResult& test, int number) {
+  v1::TestResult shown;
+  shown.set_name(absl::StrCat(number));
+  shown.set_verdict(test.verdict());
+  if (test.has_score()) shown.set_score(test.score());
+  v1::Execution& execution = *shown.mutable_execution();
+  *execution.mutable_cpu_time() = test.execution().cpu_time();
+  *execution.mutable_wall_time() = test.execution().wall_time();
+  execution.set_peak_memory_bytes(test.execution().peak_memory_bytes());
+  execution.set_wall_clock_exceeded(test.execution().wall_clock_exceeded());
+  return shown;
+}
+
+v1::ProgramResult WithoutSecrets(const v1::ProgramResult& program) {
+  v1::ProgramResult shown;
+  shown.set_language(program.language());
+  shown.set_test_count(program.test_count());
+  shown.set_peak_memory_bytes(program.peak_memory_bytes());
+  shown.set_attempt(program.attempt());
+  *shown.mutable_groups() = program.groups();
+  if (program.has_limits()) *shown.mutable_limits() = program.limits();
+  if (program.has_cpu_time()) *shown.mutable_cpu_time() = program.cpu_time();
+  if (program.has_compilation()) {
+    // Whether it was cached would tell what others have sent.
+    shown.mutable_compilation()->set_compiler(program.compilation().compiler());
+    shown.mutable_compilation()->set_output(program.compilation().output());
+  }
+  for (const v1::TestResult& test : program.tests()) {
+    const int number = shown.tests_size() + 1;
+    *shown.add_tests() = WithoutSecrets(test, number);
+  }
+  return shown;
+}
+
+v1::Submission WithoutSecrets(const v1::Submission& record) {
+  v1::Submission shown;
+  shown.set_name(record.name());
+  shown.set_problem(record.problem());
+  shown.set_problem_revision(record.problem_revision());
+  shown.set_caller(record.caller());
+  shown.set_contestant(record.contestant());
+  shown.set_request_id(record.request_id());
+  *shown.mutable_create_time() = record.create_time();
+  shown.set_state(record.state());
+  shown.set_verdict(record.verdict());
+  shown.set_payload_pruned(record.payload_pruned());
+  if (record.has_score()) shown.set_score(record.score());
+  if (record.verdict() == v1::VERDICT_COMPILE_ERROR) shown.set_reason(record.reason());
+  if (record.state() == v1::Submission::STATE_FAILED) shown.set_reason(kAskTheOperator);
+  if (record.has_program()) *shown.mutable_program() = WithoutSecrets(record.program());
+  if (record.has_payload()) *shown.mutable_payload() = record.payload();
+  for (const v1::Submission& earlier : record.earlier_results()) {
+    *shown.add_earlier_results() = WithoutSecrets(earlier);
+  }
+  return shown;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record) {
+  if (caller.is_trusted()) return record;
+  if (record.caller() != caller.name) return absl::NotFoundError("there is no " + record.name());
+  return WithoutSecrets(record);
+}
+
+v1::Problem ShownTo(const Caller& caller, v1::Problem problem) {
+  // Names such as "all-equal" give tests away. The rest of a problem is its public statement.
+  if (!caller.is_trusted()) problem.clear_tests();
+  return problem;
+}
+
+absl::Status ShownTo(const Caller& caller, const absl::Status& error) {
+  // The others may quote a package, its programs or the database.
+  const bool is_about_the_call = absl::IsInvalidArgument(error) || absl::IsNotFound(error) ||
+                                 absl::IsAlreadyExists(error) || absl::IsPermissionDenied(error) ||
+                                 absl::IsUnauthenticated(error) || absl::IsCancelled(error) ||
+                                 absl::IsResourceExhausted(error);
+  if (error.ok() || caller.is_trusted() || is_about_the_call) return error;
+  return {error.code(),
+          absl::IsUnavailable(error) ? "the judge is not available; try again" : kAskTheOperator};
+}
+
+}  // namespace assay

@@ -1,0 +1,24 @@
+// Copies of a data folder that is in use. Each has the records as they were at one moment.
+
+#ifndef SERVER_STORE_COPY_H_
+#define SERVER_STORE_COPY_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "server/os/file.h"
+#include "server/store/store.h"
+
+namespace assay {
+
+// Makes another data folder, which must not exist. A failure leaves none.
+absl::Status BackUp(Store& store, const Path& folder);
+
+// Fills a PostgreSQL database that has no records, and returns how many it now has. Submissions
+// keep their names, and unfinished ones wait there to be judged. A failure copies no record.
+absl::StatusOr<int64_t> CopyToDatabase(Store& from, Store& to);
+
+}  // namespace assay
+
+#endif  // SERVER_STORE_COPY_H_

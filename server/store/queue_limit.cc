@@ -1,0 +1,40 @@
+#include "server/store/queue_limit.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "server/status/status.h"
+
+namespace assay {
+
+constexpr int64_t kFewJobs = 10;
+
+absl::Status QueueLimit::Admit(Database& database, const Ticket& ticket) {
+  const absl::MutexLock lock(mutex_);
+  const int64_t nearly_full = max_jobs_ - (max_jobs_ / 10);
+  // Counting a long queue is slow, so a flood of refusals shares one count.
+  const absl::Duration shelf_life =
+      jobs_ < nearly_full ? absl::Seconds(1) : absl::Microseconds(jobs_);
+  if (absl::Now() - counted_ > shelf_life) {
+    ASSIGN_OR_RETURN(jobs_, database.SelectInt("SELECT count(*) FROM jobs"));
+    counted_ = absl::Now();
+  }
+  if (jobs_ >= max_jobs_) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("the queue is full, with ", jobs_, " programs; try again later"));
+  }
+  if (jobs_ >= nearly_full) {
+    ASSIGN_OR_RETURN(
+        const int64_t own,
+        database.SelectInt("SELECT count(*) FROM (SELECT 1 FROM jobs WHERE priority = $1 AND "
+                           "caller = $2 LIMIT $3) own",
+                           {static_cast<int64_t>(ticket.priority), ticket.caller, kFewJobs}));
+    if (own == kFewJobs) {
+      return absl::ResourceExhaustedError(
+          "the queue is nearly full, and the rest is kept for other callers; try again later");
+    }
+  }
+  ++jobs_;
+  return absl::OkStatus();
+}
+
+}  // namespace assay

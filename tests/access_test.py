@@ -1,0 +1,247 @@
+"""Tokens, roles and TLS."""
+
+import subprocess
+from pathlib import Path
+
+import grpc
+import pytest
+from packages import SUM_IN_C, cases, one_test, write
+
+from assay.v1 import grader_service_pb2, judge_service_pb2, problem_service_pb2
+from harness import PATIENCE, Server, fails_with, program, verdict, wait_until
+
+ROLES = {"nagios": "monitor", "kim": "submit", "lee": "submit", "site": "judge", "root": "admin"}
+METHODS = {
+    method.name: method
+    for module in (grader_service_pb2, judge_service_pb2, problem_service_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+}
+OPEN_TO = {
+    "nagios": "ListTimings GetHost",
+    "kim": "ListProblems GetProblem CreateSubmission WatchSubmission WaitSubmission "
+    "CancelSubmission GetSubmission ListSubmissions RunProgram",
+}
+ADMIN_ONLY = {"UploadProblem", "AddTest", "VerifyProblem", "Rejudge"}
+LEAKER = """#include <stdio.h>
+int main() { char s[99]; fgets(s, 99, stdin); fputs(s, stderr); puts(s); return %d; }"""
+
+
+def token(name):
+    return f"secret-token-of-{name}"
+
+
+def write_tokens(path, roles=ROLES):
+    lines = (f"{name} {role} {token(name)}\n" for name, role in roles.items())
+    draft = path.with_suffix(".new")
+    draft.write_text("# name role token\n" + "".join(lines))
+    return draft.replace(path)
+
+
+class As(grpc.UnaryUnaryClientInterceptor, grpc.UnaryStreamClientInterceptor):
+    def __init__(self, name):
+        self.metadata = [("authorization", f"Bearer {token(name)}")]
+
+    def intercept_unary_unary(self, call, details, request):
+        return call(details._replace(metadata=self.metadata), request)
+
+    intercept_unary_stream = intercept_unary_unary
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guarded")
+    secret = one_test() | cases(aaa_hidden_name=("31337 1\n", "31338\n"))
+    write(folder / "problems/secret", secret)
+    write(folder / "problems/broken", one_test() | {"data/secret/hidden_name.ans": "1"})
+    flags = "--tokens", write_tokens(folder / "tokens"), "--problems", folder / "problems"
+    server = Server(folder / "data", folder / "log", *flags)
+    yield server
+    server.stop()
+    assert "secret-token" not in server.log.read_text()
+
+
+def acting_as(server, name):
+    return server.through(grpc.intercept_channel(server.channel, As(name)))
+
+
+def outcome(server, method, authorization):
+    """The status of a call with an empty request."""
+    call = server.channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
+    metadata = [("authorization", authorization)] if authorization else []
+    try:
+        list(call(iter([b""]), metadata=metadata, timeout=PATIENCE))
+    except grpc.RpcError as error:
+        return error.code().name
+    return "OK"
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_every_method_needs_a_token_with_its_role(guarded, name):
+    for bad in (
+        None,
+        "Bearer " + token("nobody"),
+        "Bearer ",
+        token("root"),
+        "Basic " + token("root"),
+    ):
+        assert outcome(guarded, METHODS[name], bad) == "UNAUTHENTICATED"
+    allowed = {caller for caller, names in OPEN_TO.items() if name in names.split()}
+    allowed |= {"root"} if name in ADMIN_ONLY else {"root", "site"}
+    outcomes = {
+        caller: outcome(guarded, METHODS[name], "Bearer " + token(caller))
+        for caller in ("nagios", "kim", "site", "root")
+    }
+    assert {caller for caller, code in outcomes.items() if code != "PERMISSION_DENIED"} == allowed
+    assert len(allowed) < len(outcomes) and "UNAUTHENTICATED" not in outcomes.values()
+
+
+def test_a_submitter_sees_only_their_own(guarded):
+    kim, lee, site = (acting_as(guarded, name) for name in ("kim", "lee", "site"))
+    own, other = (who.judge("secret", SUM_IN_C, request_id="one") for who in (kim, lee))
+    assert (own.caller, other.caller, verdict(own)) == ("kim", "lee", "ACCEPTED")
+    assert {record.caller for record in kim.records()} == {"kim"}
+    assert {record.caller for record in site.records()} == {"kim", "lee"}
+    cancel = judge_service_pb2.CancelSubmissionRequest(name=other.name)
+    for call in kim.get, kim.wait, lambda name: list(kim.watch(name)):
+        with fails_with("NOT_FOUND", f"there is no {other.name}"):
+            call(other.name)
+    with fails_with("NOT_FOUND"):
+        kim.judging.CancelSubmission(cancel)
+    with fails_with("PERMISSION_DENIED"):
+        kim.records(caller="lee")
+
+
+@pytest.mark.parametrize("exit_code, expected", [(0, "WRONG_ANSWER"), (77, "RUNTIME_ERROR")])
+def test_a_submitter_learns_nothing_of_the_tests(guarded, exit_code, expected):
+    kim, site, root = (acting_as(guarded, name) for name in ("kim", "site", "root"))
+    submit = "secret", LEAKER % exit_code
+    name = kim.submit(*submit, request_id=expected).name
+    seen = list(kim.watch(name))
+    list(
+        root.judging.Rejudge(
+            judge_service_pb2.RejudgeRequest(problem="secret", include_current=True)
+        )
+    )
+    seen += [
+        kim.wait(name),
+        kim.get(name, view="SUBMISSION_VIEW_FULL"),
+        kim.submit(*submit, request_id=expected),
+        kim.judging.CancelSubmission(judge_service_pb2.CancelSubmissionRequest(name=name)),
+        *kim.records(),
+        kim.problems.GetProblem(problem_service_pb2.GetProblemRequest(problem="secret")),
+        kim.problems.ListProblems(problem_service_pb2.ListProblemsRequest()),
+    ]
+    assert verdict(kim.get(name)) == verdict(kim.get(name).program.tests[0]) == expected
+    for telling in '"31337', "hidden_name", "exit_code":
+        assert telling in str(site.get(name)) and telling not in "".join(map(str, seen))
+    with fails_with("FAILED_PRECONDITION", "its operator can see why"):
+        kim.submit("broken", SUM_IN_C)
+    assert "undeclared" in kim.judge("secret", "int main() { x; }").program.compilation.output
+
+
+def test_no_secret_reaches_a_program(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", token("postgres"))
+    tokens = write_tokens(tmp_path / "tokens")
+    kim = acting_as(serve("--tokens", tokens), "kim")
+    look = f"cat {tokens} /proc/*/environ /proc/*/cmdline; env"
+    source = f'#include <stdlib.h>\nint main() {{ system("{look}"); }}'
+    seen = kim.judging.RunProgram(judge_service_pb2.RunProgramRequest(program=program(source)))
+    assert b"PATH=" in seen.output and b"secret-token" not in seen.output
+
+
+def test_tokens_change_without_a_restart(serve, tmp_path):
+    server = serve("--tokens", write_tokens(tmp_path / "tokens"))
+
+    def is_known(name):
+        return outcome(server, METHODS["ListProblems"], "Bearer " + token(name)) == "OK"
+
+    write_tokens(tmp_path / "tokens", {"park": "submit"})
+    wait_until(lambda: is_known("park"))
+    assert not is_known("kim")
+    write_tokens(tmp_path / "tokens", {"kim": "emperor"})
+    wait_until(lambda: "tokens_unchanged" in server.log.read_text())
+    assert is_known("park")
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("kim secret-token-of-kim", "expected NAME ROLE TOKEN"),
+        ("kim secret-token-of-kim submit", "the role must be one of"),
+        ("kim submit secret-token", "16 to 256"),
+        ("kim submit secret-token-of-lee", "the same token"),
+    ],
+)
+def test_a_bad_token_file_is_explained_and_never_quoted(assay, line, cause):
+    assay.file("tokens", f"lee submit {token('lee')}\r\n{line}".encode("utf-16"))
+    assay("serve", "--listen", "127.0.0.1:0", "--tokens", "tokens", status=2)
+    assert "line 2" in assay.stderr and cause in assay.stderr and "secret-" not in assay.stderr
+
+
+def test_commands_send_a_token(guarded, assay, monkeypatch):
+    remote = "--server", guarded.address
+    assay("problems", *remote, status=2)
+    assert "--token-file" in assay.stderr
+    assay("timings", *remote, "--token-file", assay.file("token", f"\ufeff{token('site')}\r\n"))
+    monkeypatch.setenv("ASSAY_TOKEN", token("kim"))
+    assay("judge", "secret", assay.file("sum.c", SUM_IN_C), *remote)
+    assay("timings", *remote, status=2)
+    assert "needs the role monitor" in assay.stderr
+
+
+@pytest.mark.parametrize("flag", ["--listen", "--metrics"])
+@pytest.mark.parametrize("address", ["0.0.0.0:0", "[::]:0"])
+def test_listening_beyond_loopback_needs_authentication_or_a_flag(assay, flag, address):
+    assay("serve", flag, address, status=2)
+    assert "--allow-unauthenticated" in assay.stderr
+
+
+def test_the_flag_allows_it(assay):
+    # An address for documentation, which no machine has: the server gets as far as trying it.
+    assay("serve", "--listen", "192.0.2.1:0", "--allow-unauthenticated", status=3)
+    assert "cannot listen" in assay.stderr
+
+
+def certify(folder, name, signer=None):
+    """Returns the flags that present the certificate."""
+    certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
+    command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
+    command += ["-noenc", "-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
+    if signer:
+        command += ["-CA", folder / f"{signer}.pem", "-CAkey", folder / f"{signer}.key"]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return "--tls-cert", certificate, "--tls-key", key
+
+
+def test_tls_and_mutual_tls(serve, assay, tmp_path):
+    certify(tmp_path, "authority")
+    stranger = certify(tmp_path, "stranger")
+    host, site = (certify(tmp_path, name, "authority") for name in ("host", "site"))
+    trust = "--tls-ca", tmp_path / "authority.pem"
+    grade = "grade", "boj-2480", assay.file("in", "3 3 6"), assay.file("out", "1300")
+
+    one_way = "--server", serve(*host).address
+    assay(*grade, *one_way, *trust)
+    assay(*grade, *one_way, status=3)
+    assay(*grade, *one_way, "--tls-ca", "stranger.pem", status=3)
+
+    mutual = "--server", serve(*host, *trust).address, *trust
+    assert assay.json(*grade, *mutual, *site)["caller"] == "site"
+    assay(*grade, *mutual, status=3)
+    assay(*grade, *mutual, *stranger, status=3)
+
+    tokens = write_tokens(tmp_path / "tokens")
+    both = "--server", serve(*host, *trust, "--tokens", tokens).address, *trust, *site
+    assay(*grade, *both, status=2)
+    assay(*grade, *both, "--token-file", assay.file("token", token("root")))
+
+    for files, cause in [
+        (host[:2], "both --tls-cert and --tls-key"),
+        (host[:2] + site[2:], "is not the key of"),
+        (("--tls-cert", "in", *host[2:]), "no certificate in PEM form"),
+        ((*host[:3], Path("missing")), "No such file"),
+        (trust, "a server needs --tls-cert"),
+    ]:
+        assay("serve", "--listen", "127.0.0.1:0", *files, status=2)
+        assert cause in assay.stderr

@@ -1,0 +1,3 @@
+"""The release that this source is."""
+
+VERSION = "1.0.0"
