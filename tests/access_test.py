@@ -133,7 +133,7 @@ def test_a_submitter_learns_nothing_of_the_tests(guarded, exit_code, expected):
         kim.problems.ListProblems(problem_service_pb2.ListProblemsRequest()),
     ]
     assert verdict(kim.get(name)) == verdict(kim.get(name).program.tests[0]) == expected
-    for telling in '"31337', "hidden_name", "exit_code":
+    for telling in '"31337', "hidden_name", "exit_code", "wall_time":
         assert telling in str(site.get(name)) and telling not in "".join(map(str, seen))
     with fails_with("FAILED_PRECONDITION", "its operator can see why"):
         kim.submit("broken", SUM_IN_C)
@@ -194,7 +194,35 @@ def test_commands_send_a_token(guarded, assay, monkeypatch):
 @pytest.mark.parametrize("address", ["0.0.0.0:0", "[::]:0"])
 def test_listening_beyond_loopback_needs_authentication_or_a_flag(assay, flag, address):
     assay("serve", flag, address, status=2)
-    assert "--allow-unauthenticated" in assay.stderr
+    assert (
+        "--public-metrics" if flag == "--metrics" else "--allow-unauthenticated"
+    ) in assay.stderr
+
+
+@pytest.mark.parametrize("flag", ["--tokens", "--tls-ca", "--database"])
+def test_an_empty_value_does_not_turn_a_guard_off(assay, flag):
+    assay("serve", "--listen", "127.0.0.1:0", flag, "", status=2)
+    assert flag in assay.stderr
+
+
+def test_a_submitter_cannot_take_back_a_run_or_take_every_thread(serve, tmp_path):
+    patient = write(tmp_path / "patient", one_test(seconds=300))
+    server = serve("--tokens", write_tokens(tmp_path / "tokens"), "--problems", patient)
+    kim, lee = acting_as(server, "kim"), acting_as(server, "lee")
+    name = kim.submit("patient", "#include <unistd.h>\nint main() { pause(); }").name
+    wait_until(lambda: kim.get(name).program.HasField("compilation"))
+    with fails_with("PERMISSION_DENIED", "being judged"):
+        kim.judging.CancelSubmission(judge_service_pb2.CancelSubmissionRequest(name=name))
+    with fails_with("PERMISSION_DENIED", "all tests"):
+        kim.submit("patient", SUM_IN_C, run_all_tests=True)
+
+    watchers = [kim.watch(name) for _ in range(32)]
+    assert all(next(watcher).submission.name == name for watcher in watchers)
+    with fails_with("RESOURCE_EXHAUSTED", "32 calls"):
+        kim.get(name)
+    assert lee.records() == []
+    for watcher in watchers:
+        watcher.cancel()
 
 
 def test_the_flag_allows_it(assay):

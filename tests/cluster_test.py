@@ -93,7 +93,8 @@ def test_a_damaged_problem_is_never_a_verdict(cluster, patient):
 def test_a_plugin_travels_too(cluster):
     server = cluster.server("--problems", "docs/examples/python-plugin")
     cluster.worker()
-    area = '#include <stdio.h>\nint main() { double r; scanf("%lf", &r); printf("%.9f", r * r * 3.14159265358979); }'
+    area = """#include <stdio.h>
+    int main() { double r; scanf("%lf", &r); printf("%.9f", r * r * 3.14159265358979); }"""
     assert verdict(server.judge("circle-area", area)) == "ACCEPTED"
 
 
@@ -223,12 +224,13 @@ def test_copying_a_data_folder_loses_nothing(cluster, serve, assay, tmp_path):
     assay("add-test", "boj-2480", "-", stdin=b"6 6 6\n")
     assay("judge", "boj-2480", assay.file("wrong.c", WRONG), "--request-id", "once", status=1)
     assay("rejudge", "boj-2480", "--all")
-    old = serve("--slots", "0")
+    problems = "--problems", write(tmp_path / "folder", one_test())
+    old = serve("--slots", "0", *problems)
     large = assay.file("large", "1300" + " " * (4 << 20))
     assay("grade", "boj-2480", "-", large, "--server", old.address, stdin=b"3 3 6")
-    queued = old.submit("sum", SUM_IN_C).name
+    queued = old.submit("folder", SUM_IN_C).name
 
-    assert "copied 3 records" in assay("copy", "--database", cluster.url)
+    assert "copied 3 records" in assay("copy", "--database", cluster.url, *problems)
     server = cluster.server()
     for command in ("export", "--full"), ("problems",), ("timings",):
         assert assay(*command, "--server", server.address) == assay(*command)

@@ -24,6 +24,12 @@ def main() -> None:
         texts = Path(package.get("extracted_package_dir", ""), "info/licenses")
         if texts.is_dir():
             shutil.copytree(texts, target / package["name"])
+        for name in package["files"]:
+            if name.startswith("share/licenses/"):
+                (target / package["name"]).mkdir(exist_ok=True)
+                shutil.copy(environment / name, target / package["name"])
+        if not (target / package["name"]).exists():
+            lines[-1] += " (its text is with its source)"
     (target / "README").write_text("\n".join(lines) + "\n")
 
 

@@ -27,6 +27,13 @@ assay_binary(
     ]),
     # Nothing here is hot, and this halves the time to compile it.
     copts = ["-O1"],
+    # The loader searches some 130 libraries in order for each symbol, and these have most of them.
+    linkopts = [
+        "-lgrpc",
+        "-lprotobuf",
+        "-lstdc++",
+        "-lcrypto",
+    ],
     local_defines = ['ASSAY_VERSION=\\"%s\\"' % VERSION],
     visibility = ["//:__pkg__"],
     deps = [

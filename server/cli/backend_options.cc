@@ -40,11 +40,16 @@ absl::StatusOr<Store::Options> StoreOptions(const CommonOptions& common) {
   return options;
 }
 
-absl::StatusOr<std::unique_ptr<Store>> OpenExisting(const Store::Options& options) {
-  if (options.database_url.empty() && !IsFile(options.folder / Connections::kSqliteFile)) {
-    return absl::NotFoundError(options.folder.native() + " has no records; give --data DIR");
-  }
-  return Store::Open(options);
+absl::StatusOr<Store::Options> ExistingStore(const CommonOptions& common) {
+  ASSIGN_OR_RETURN(Store::Options options, StoreOptions(common));
+  if (!common.data.empty()) options.database_url = common.database;
+  if (options.database_url.empty()) RETURN_IF_ERROR(RequireRecords(options.folder));
+  return options;
+}
+
+absl::Status RequireRecords(const Path& folder) {
+  if (IsFile(folder / Connections::kSqliteFile)) return absl::OkStatus();
+  return absl::NotFoundError(folder.native() + " has no records; give --data DIR");
 }
 
 absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common) {

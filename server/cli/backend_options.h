@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "server/cli/session.h"
 #include "server/service/backend.h"
@@ -14,8 +15,10 @@ absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common);
 
 // For the commands that work on the records themselves, and so refuse --server.
 absl::StatusOr<Store::Options> StoreOptions(const CommonOptions& common);
-// Does not take a mistyped folder for an empty one.
-absl::StatusOr<std::unique_ptr<Store>> OpenExisting(const Store::Options& options);
+// The same for one place, where --data alone outranks $ASSAY_DATABASE. It must have records.
+absl::StatusOr<Store::Options> ExistingStore(const CommonOptions& common);
+// So that a mistyped folder does not pass for an empty one.
+absl::Status RequireRecords(const Path& folder);
 
 }  // namespace assay
 

@@ -52,6 +52,11 @@ std::unique_ptr<Command> UploadCommand();
 std::unique_ptr<Command> VerifyCommand();
 std::unique_ptr<Command> WorkerCommand();
 
+// An unset shell variable must not pass for a flag that was left out.
+inline CLI::Option* RefuseEmpty(CLI::Option* option) {
+  return option->check([](const std::string& value) { return value.empty() ? "it is empty" : ""; });
+}
+
 inline void AddProblemArgument(CLI::App& command, std::string& problem) {
   command.add_option("PROBLEM", problem, "An id such as boj-2480, or a path")->required();
 }

@@ -27,8 +27,7 @@ void Daemon::Declare(CLI::App& command) {
       ->delimiter(',');
   command.add_option("--metrics", metrics_address_, "Serve Prometheus metrics here")
       ->type_name("HOST:PORT");
-  command.add_flag("--allow-unauthenticated", allow_unauthenticated_,
-                   "Listen beyond loopback even where anybody may call");
+  command.add_flag("--public-metrics", public_metrics_, "Let that address lie beyond loopback");
   AddLimitOption(command, "--cache-mib", cache_mib_, "Disk for compiled programs and packages");
   AddLimitOption(command, "--compile-seconds", compile_seconds_, "CPU time for a compiler");
   AddLimitOption(command, "--compile-memory-mib", compile_mib_, "Memory for a compiler");
@@ -47,10 +46,9 @@ void Daemon::Declare(CLI::App& command) {
 absl::StatusOr<Backend::Options> Daemon::Configure(const CommonOptions& common) {
   if (!metrics_address_.empty()) {
     ASSIGN_OR_RETURN(const Address address, Address::Parse(metrics_address_));
-    if (!address.IsLoopback() && !allow_unauthenticated_) {
+    if (!address.IsLoopback() && !public_metrics_) {
       return absl::InvalidArgumentError(
-          "anybody can read the metrics, so to serve them beyond loopback, add "
-          "--allow-unauthenticated");
+          "anybody can read the metrics; to serve them beyond loopback, add --public-metrics");
     }
   }
   ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(common));

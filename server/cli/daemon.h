@@ -36,7 +36,6 @@ class Daemon {
   // Waits for SIGTERM or SIGINT. Then `drain` and the jobs have until one deadline to finish.
   void RunUntilSignalled(absl::FunctionRef<bool(absl::Duration)> drain);
 
-  bool allows_unauthenticated() const { return allow_unauthenticated_; }
   Log& log() { return *log_; }
   Backend& backend() { return *backend_; }
 
@@ -53,7 +52,7 @@ class Daemon {
   int drain_seconds_ = 30;
   std::vector<std::string> languages_;
   std::string metrics_address_;
-  bool allow_unauthenticated_ = false;
+  bool public_metrics_ = false;
   bool quiet_ = false;
 
   sigset_t endings_{};

@@ -39,12 +39,12 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
                  "Records and caches; by default $ASSAY_DATA or ~/.local/share/assay")
       ->type_name("DIR")
       ->group(group);
-  app.add_option("--database", options.database,
-                 "Keep the records in PostgreSQL; or $ASSAY_DATABASE")
+  RefuseEmpty(app.add_option("--database", options.database,
+                             "Keep the records in PostgreSQL; or $ASSAY_DATABASE"))
       ->type_name("URL")
       ->group(group);
   const auto add_file = [&](const char* name, Path& file, const char* help) {
-    app.add_option(name, file, help)->type_name("FILE")->group(group);
+    RefuseEmpty(app.add_option(name, file, help))->type_name("FILE")->group(group);
   };
   add_file("--token-file", options.token_file, "The token for --server; or $ASSAY_TOKEN itself");
   add_file("--tls-ca", options.tls.authorities, "Trust only the other ends that these have signed");

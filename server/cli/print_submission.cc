@@ -23,9 +23,10 @@ std::string TestTable(std::span<const v1::TestResult> tests) {
     if (test.has_score()) notes.push_back(absl::StrCat("score ", test.score()));
     if (run.reruns() > 0) notes.push_back(absl::StrCat(run.reruns() + 1, " runs"));
     if (!test.reason().empty()) notes.push_back(Printable(test.reason(), 70));
-    table.Add({test.name(), FormatVerdict(test.verdict(), ""), FormatDuration(run.cpu_time()),
-               FormatDuration(run.wall_time()), FormatBytes(run.peak_memory_bytes()),
-               absl::StrJoin(notes, "; ")});
+    const auto known = [&](const std::string& cell) { return test.has_execution() ? cell : ""; };
+    table.Add({test.name(), FormatVerdict(test.verdict(), ""),
+               known(FormatDuration(run.cpu_time())), known(FormatDuration(run.wall_time())),
+               known(FormatBytes(run.peak_memory_bytes())), absl::StrJoin(notes, "; ")});
   }
   return table.ToString();
 }

@@ -11,8 +11,10 @@
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/backend_options.h"
 #include "server/cli/files.h"
+#include "server/cli/print.h"
 #include "server/log/log.h"
 #include "server/problems/catalog.h"
+#include "server/rpc/address.h"
 #include "server/rpc/server.h"
 #include "server/service/backend.h"
 #include "server/text/decode.h"
@@ -62,6 +64,11 @@ absl::StatusOr<const Client*> Session::Connect() {
     }
     ASSIGN_OR_RETURN(const Tls tls, Tls::Read(options_.tls));
     ASSIGN_OR_RETURN(std::string token, ReadToken(options_.token_file));
+    const absl::StatusOr<Address> address = Address::Parse(options_.server);
+    if (!token.empty() && tls.authorities.empty() && tls.certificate.empty() && address.ok() &&
+        !address->IsLoopback()) {
+      Complain("sending the token unencrypted; --tls-ca FILE turns TLS on");
+    }
     return &client_.emplace(options_.server, tls, std::move(token));
   }
   if (!options_.token_file.empty() || !options_.tls.authorities.empty() ||

@@ -3,6 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
@@ -53,6 +56,11 @@ TEST(TokensTest, IgnoresWhitespace) {
   EXPECT_EQ(Result("a b", "\n\n a   b "), kAccepted);
   EXPECT_EQ(Result("4 5\n", "4\n5\n"), kAccepted);
   EXPECT_EQ(Result("", " \n"), kAccepted);
+}
+
+TEST(TokensTest, CountsMoreLinesAndTokensThanAVectorLaneHolds) {
+  const std::string start = Repeat("\n", 50'000) + Repeat("1 ", 30'000);
+  EXPECT_THAT(Result(start + "2", start + "3"), StartsWith("line 50001, token 30001:"));
 }
 
 TEST(TokensTest, MindsCaseUnlessTold) {

@@ -57,8 +57,17 @@ HWY_INLINE size_t CountPairs(char previous, std::string_view text, Starts starts
   size_t count =
       hn::CountTrue(one, starts(LoadBytes(one, &previous), LoadBytes(one, &text.front())));
   size_t i = 1;
-  for (; i + kLanes <= text.size(); i += kLanes) {
-    count += hn::CountTrue(d, starts(LoadBytes(d, &text[i - 1]), LoadBytes(d, &text[i])));
+  while (i + kLanes <= text.size()) {
+    // A set mask is -1, and a lane can count to 255.
+    auto counts = hn::Zero(d);
+    const size_t end = std::min(text.size(), i + (255 * kLanes));
+    HWY_UNROLL(4)
+    for (; i + kLanes <= end; i += kLanes) {
+      const auto found = starts(LoadBytes(d, &text[i - 1]), LoadBytes(d, &text[i]));
+      counts = hn::Sub(counts, hn::VecFromMask(d, found));
+    }
+    const auto sums = hn::SumsOf8(counts);
+    count += hn::ReduceSum(hn::DFromV<decltype(sums)>(), sums);
   }
   for (; i < text.size(); ++i) {
     count += hn::CountTrue(one, starts(LoadBytes(one, &text[i - 1]), LoadBytes(one, &text[i])));

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "assay/v1/submission.pb.h"
-#include "absl/status/status.h"
 
 namespace prometheus {
 class Registry;

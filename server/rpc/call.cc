@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "grpc/grpc_security_constants.h"
 #include "server/rpc/roles.h"
@@ -13,6 +14,9 @@
 
 namespace assay {
 namespace {
+
+// Each takes a thread, and the server has only so many.
+constexpr int kMaxUntrustedCalls = 32;
 
 Log::Level LevelOf(const absl::Status& status) {
   if (absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnknown(status)) {
@@ -68,6 +72,13 @@ absl::Status Call::Begin() {
     if (gate_->closed_) return absl::UnavailableError("the server is shutting down");
   }
   ASSIGN_OR_RETURN(caller_, gate_->Identify(*context_));
+  if (!caller_->is_trusted()) {
+    const absl::MutexLock lock(gate_->mutex_);
+    if (++gate_->calls_by_untrusted_[caller_->name] > kMaxUntrustedCalls) {
+      return absl::ResourceExhaustedError(absl::StrCat("this token has ", kMaxUntrustedCalls,
+                                                       " calls in progress; try again later"));
+    }
+  }
   return CheckPermission(caller_->role, method_);
 }
 
@@ -89,6 +100,7 @@ grpc::Status Call::Finish(const absl::Status& status, absl::Span<const Log::Fiel
   {
     const absl::MutexLock lock(gate_->mutex_);
     --gate_->calls_;
+    if (caller_ != nullptr && !caller_->is_trusted()) --gate_->calls_by_untrusted_[caller_->name];
   }
   if (status.ok()) return grpc::Status::OK;
   return {static_cast<grpc::StatusCode>(status.raw_code()),

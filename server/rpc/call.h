@@ -4,7 +4,9 @@
 #define SERVER_RPC_CALL_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -47,6 +49,7 @@ class Gate {
   const std::unique_ptr<Tokens> tokens_;
   absl::Mutex mutex_;
   int64_t calls_ = 0;
+  std::map<std::string, int> calls_by_untrusted_;
   bool closed_ = false;
 };
 

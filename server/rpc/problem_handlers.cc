@@ -1,6 +1,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/status/status.h"
 #include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.grpc.pb.h"
 #include "assay/v1/problem_service.pb.h"
@@ -9,6 +10,7 @@
 #include "server/rpc/handlers.h"
 #include "server/rpc/upload_source.h"
 #include "server/service/backend.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {
@@ -19,15 +21,16 @@ class ProblemHandlers final : public v1::ProblemService::Service {
 
   grpc::Status ListProblems(grpc::ServerContext* context, const v1::ListProblemsRequest* request,
                             v1::ListProblemsResponse* response) override {
-    grpc::Status status = Call(gate_, *context, __func__).Run(response, [&](const Call& call) {
-      return problems_.List(*request, call.caller(), call.stop());
+    return Call(gate_, *context, __func__).Run([&](const Call& call) {
+      ASSIGN_OR_RETURN(*response, problems_.List(*request, call.caller(), call.stop()));
+      if (!call.caller().is_trusted()) return absl::OkStatus();  // It was given no reasons.
+      for (const auto& broken : response->broken()) {
+        gate_.log().Write(Log::Level::kWarning, "broken_problem",
+                          {{.key = "problem", .value = broken.id()},
+                           {.key = "error", .value = broken.error().message()}});
+      }
+      return absl::OkStatus();
     });
-    for (const auto& broken : response->broken()) {
-      gate_.log().Write(Log::Level::kWarning, "broken_problem",
-                        {{.key = "problem", .value = broken.id()},
-                         {.key = "error", .value = broken.error().message()}});
-    }
-    return status;
   }
 
   grpc::Status GetProblem(grpc::ServerContext* context, const v1::GetProblemRequest* request,

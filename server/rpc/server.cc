@@ -93,8 +93,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
   if (!options.listen.empty()) {
     ASSIGN_OR_RETURN(address, Address::Parse(options.listen));
     builder.AddListeningPort(options.listen, CredentialsOf(options.tls), &address.port);
-    if (options.tls.certificate.empty() && !address.IsLoopback()) {
-      log.Write(Log::Level::kWarning, "unencrypted", {{.key = "address", .value = options.listen}});
+    const bool is_open = options.tokens.empty() && options.tls.authorities.empty();
+    if ((is_open || options.tls.certificate.empty()) && !address.IsLoopback()) {
+      log.Write(Log::Level::kWarning, is_open ? "unauthenticated" : "unencrypted",
+                {{.key = "address", .value = options.listen}});
     }
   }
   server->server_ = builder.BuildAndStart();

@@ -17,7 +17,8 @@ assay_library(
     hdrs = ["caller.h"],
     deps = [
         "//proto:submission",
-        "//server/status",
+        "//server/os:file",
+        "//server/wire:time",
     ],
 )
 

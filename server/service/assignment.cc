@@ -5,11 +5,11 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "server/grading/judge_program.h"
+#include "server/grading/run_tests.h"
 #include "server/service/outage.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/error.h"
-#include "server/grading/run_tests.h"
 
 namespace assay {
 namespace {
@@ -40,9 +40,14 @@ void Assignment::RunSubmission() {
   const absl::StatusOr<v1::Submission> queued =
       OutlastOutage([&] { return parts_.store.Get(name_, v1::SUBMISSION_VIEW_FULL); }, stop_);
   if (!queued.ok()) return PutBack(queued.status());
-  const absl::StatusOr<v1::Submission> result = Judge(*queued);
+  const auto problem = FindProblem(queued->problem(), queued->problem_revision());
+  const absl::StatusOr<v1::Submission> result =
+      problem.ok() ? Judge(**problem, *queued) : problem.status();
   const absl::Status& status = result.status();
-  if (!result.ok() && (stop_.requested() || IsTransient(status) || absl::IsUnavailable(status))) {
+  // Another worker may have the language or the library that this one lacks.
+  const bool may_be_this_host =
+      parts_.store.is_shared() && (!problem.ok() || absl::IsFailedPrecondition(status));
+  if (!result.ok() && (stop_.requested() || IsTransient(status) || may_be_this_host)) {
     return PutBack(status);
   }
   const v1::Submission last = result.ok() ? *result : Failed(*queued, status);
@@ -56,9 +61,7 @@ void Assignment::RunSubmission() {
        {.key = "error", .value = status.message()}});
 }
 
-absl::StatusOr<v1::Submission> Assignment::Judge(const v1::Submission& queued) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<Problem> problem,
-                   FindProblem(queued.problem(), queued.problem_revision()));
+absl::StatusOr<v1::Submission> Assignment::Judge(Problem& problem, const v1::Submission& queued) {
   const auto compiled = [this](const v1::Submission& submission) {
     const absl::MutexLock lock(mutex_);
     submission_so_far_ = submission;
@@ -69,7 +72,7 @@ absl::StatusOr<v1::Submission> Assignment::Judge(const v1::Submission& queued) {
     AddTestResult(result, submission_so_far_);
     has_news_ = true;
   };
-  return JudgeProgram(*problem, parts_.toolchains, WorkOf(queued),
+  return JudgeProgram(problem, parts_.toolchains, WorkOf(queued),
                       {.compiled = compiled, .tested = tested}, stop_);
 }
 
@@ -77,6 +80,7 @@ void Assignment::RunErrand() {
   absl::StatusOr<ErrandReply> reply = DoErrand();
   if (!reply.ok() && stop_.requested()) return PutBack(reply.status());
   if (!reply.ok()) {
+    if (absl::IsInternal(reply.status())) parts_.metrics.CountFailure("job");
     const v1::Error error = ToProto(reply.status());
     *reply.emplace().mutable_error() = error;
   }
@@ -118,13 +122,16 @@ bool Assignment::Persist(Write write) const {
 
 void Assignment::PutBack(const absl::Status& trouble) const {
   const bool was_stopped = stop_.requested();
-  if (!was_stopped) {
-    LogDelay(parts_.log, name_, trouble);
-    ending_.WaitForNotificationWithTimeout(absl::Milliseconds(500) * (1 << job_.failures));
-  }
   // A full disk is not this job's doing, and would fail one after another.
   const bool counts = !was_stopped && !absl::IsResourceExhausted(trouble);
-  Persist([&] { return parts_.jobs.Release(job_, counts ? trouble.message() : ""); });
+  const bool is_last = counts && job_.failures + 1 == Jobs::kMaxAttempts;
+  if (!was_stopped) LogDelay(parts_.log, name_, trouble);
+  // The pause also keeps a faulty worker from running through the queue.
+  if (!was_stopped && !is_last)
+    ending_.WaitForNotificationWithTimeout(absl::Milliseconds(500) * (1 << job_.failures));
+  const bool held =
+      Persist([&] { return parts_.jobs.Release(job_, counts ? trouble.message() : ""); });
+  if (held && is_last) parts_.metrics.CountFailure("job");
 }
 
 void Assignment::CheckIn() {

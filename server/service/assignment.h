@@ -48,7 +48,7 @@ class Assignment {
   using Write = absl::FunctionRef<absl::StatusOr<bool>()>;
 
   void RunSubmission();
-  absl::StatusOr<v1::Submission> Judge(const v1::Submission& queued);
+  absl::StatusOr<v1::Submission> Judge(Problem& problem, const v1::Submission& queued);
   void RunErrand();
   absl::StatusOr<ErrandReply> DoErrand();
   absl::StatusOr<std::shared_ptr<Problem>> FindProblem(const std::string& id,

@@ -128,6 +128,17 @@ void Backend::Prune(absl::Duration age) {
   }
 }
 
+absl::StatusOr<std::vector<std::string>> Backend::PublishQueuedProblems() {
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, parts_.jobs->QueuedProblems());
+  std::vector<std::string> missing;
+  for (const std::string& id : ids) {
+    const auto problem = catalog().Find(id, {});
+    if (problem.ok()) RETURN_IF_ERROR(revisions_.Publish(**problem, {}));
+    if (!problem.ok()) missing.push_back(id);
+  }
+  return missing;
+}
+
 Load Backend::MeasureLoad() {
   Load load = {.slots = runner_ == nullptr ? 0 : toolchains().slots(),
                .busy_slots = toolchains().busy_slots(),

@@ -55,6 +55,10 @@ class Backend {
   // Null if it judges nothing.
   JobRunner* runner() { return runner_.get(); }
 
+  // For jobs that came into a shared queue by other means than a server. Returns the problems that
+  // it could not find for them.
+  absl::StatusOr<std::vector<std::string>> PublishQueuedProblems();
+
   absl::StatusOr<v1::Host> ExamineHost(const StopToken& stop);
   Load MeasureLoad();
 

@@ -3,24 +3,22 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "server/os/file.h"
+#include "server/wire/time.h"
 
 namespace assay {
 namespace {
 
 constexpr std::string_view kAskTheOperator = "the judge cannot do that; its operator can see why";
 
-// A program can copy a secret input into its output, its stderr or its exit code, and a reason
-// quotes them.
+// A program can copy a secret input into its output, its stderr or its exit code, which a reason
+// quotes; and into its time and its memory, some bytes for each test.
 v1::TestResult WithoutSecrets(const v1::TestResult& test, int number) {
   v1::TestResult shown;
   shown.set_name(absl::StrCat(number));
   shown.set_verdict(test.verdict());
   if (test.has_score()) shown.set_score(test.score());
-  v1::Execution& execution = *shown.mutable_execution();
-  *execution.mutable_cpu_time() = test.execution().cpu_time();
-  *execution.mutable_wall_time() = test.execution().wall_time();
-  execution.set_peak_memory_bytes(test.execution().peak_memory_bytes());
-  execution.set_wall_clock_exceeded(test.execution().wall_clock_exceeded());
   return shown;
 }
 
@@ -28,11 +26,14 @@ v1::ProgramResult WithoutSecrets(const v1::ProgramResult& program) {
   v1::ProgramResult shown;
   shown.set_language(program.language());
   shown.set_test_count(program.test_count());
-  shown.set_peak_memory_bytes(program.peak_memory_bytes());
+  shown.set_peak_memory_bytes((program.peak_memory_bytes() + kMiB - 1) / kMiB * kMiB);
   shown.set_attempt(program.attempt());
   *shown.mutable_groups() = program.groups();
   if (program.has_limits()) *shown.mutable_limits() = program.limits();
-  if (program.has_cpu_time()) *shown.mutable_cpu_time() = program.cpu_time();
+  if (program.has_cpu_time()) {
+    *shown.mutable_cpu_time() =
+        ToProto(absl::Ceil(FromProto(program.cpu_time()), absl::Milliseconds(10)));
+  }
   if (program.has_compilation()) {
     // Whether it was cached would tell what others have sent.
     shown.mutable_compilation()->set_compiler(program.compilation().compiler());
@@ -89,8 +90,8 @@ absl::Status ShownTo(const Caller& caller, const absl::Status& error) {
                                  absl::IsUnauthenticated(error) || absl::IsCancelled(error) ||
                                  absl::IsResourceExhausted(error);
   if (error.ok() || caller.is_trusted() || is_about_the_call) return error;
-  return {error.code(),
-          absl::IsUnavailable(error) ? "the judge is not available; try again" : kAskTheOperator};
+  const bool will_pass = absl::IsUnavailable(error) || absl::IsAborted(error);
+  return {error.code(), will_pass ? "the judge is not available; try again" : kAskTheOperator};
 }
 
 }  // namespace assay

@@ -23,10 +23,10 @@ struct Caller {
   bool is_trusted() const { return role == Role::kJudge || role == Role::kAdmin; }
 };
 
-// These three give what the caller may see. For one who is not trusted they copy only the fields
-// that are known to be harmless, so a new field starts out hidden.
+// These three give what the caller may see.
 
-// NOT_FOUND if the record is not theirs to see.
+// NOT_FOUND if the record is not theirs. For one who is not trusted, it copies only the fields that
+// are known to be harmless, so a new field starts out hidden.
 absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record);
 v1::Problem ShownTo(const Caller& caller, v1::Problem problem);
 absl::Status ShownTo(const Caller& caller, const absl::Status& error);

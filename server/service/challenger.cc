@@ -142,15 +142,26 @@ absl::StatusOr<v1::Submission> Challenger::JudgeAgain(Problem& problem, std::str
                                                       const Caller& caller, const StopToken& stop) {
   ASSIGN_OR_RETURN(const v1::Submission record, GetWithPayload(name));
   if (!record.payload().has_source()) {
+    const absl::MutexLock lock(regrading_);
     ASSIGN_OR_RETURN(v1::Submission result,
                      GradeAgain(problem, uploads_, record.payload().output(), stop));
-    return store_.Replace(name, std::move(result));
+    return Replace(problem, name, std::move(result), stop);
   }
   Errand errand;
   *errand.mutable_rejudge() = WorkOf(record);
   ASSIGN_OR_RETURN(const ErrandReply reply,
                    errands_.Send(&problem, std::move(errand), caller.name, stop));
-  return store_.Replace(name, reply.submission());
+  return Replace(problem, name, reply.submission(), stop);
+}
+
+absl::StatusOr<v1::Submission> Challenger::Replace(const Problem& problem, std::string_view name,
+                                                   v1::Submission result, const StopToken& stop) {
+  // Or else it could undo a rejudge against the newer revision.
+  ASSIGN_OR_RETURN(const auto current, catalog_.Find(problem.description().id(), stop));
+  if (current->description().revision() != problem.description().revision()) {
+    return absl::AbortedError("the problem has changed meanwhile; rejudge again");
+  }
+  return store_.Replace(name, std::move(result));
 }
 
 }  // namespace assay

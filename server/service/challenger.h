@@ -7,6 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "assay/v1/judge_service.pb.h"
 #include "server/metrics/metrics.h"
 #include "server/service/caller.h"
@@ -37,12 +38,17 @@ class Challenger {
   absl::StatusOr<v1::Submission> JudgeAgain(Problem& problem, std::string_view name,
                                             const Caller& caller, const StopToken& stop);
 
+  absl::StatusOr<v1::Submission> Replace(const Problem& problem, std::string_view name,
+                                         v1::Submission result, const StopToken& stop);
+
   Catalog& catalog_;
   Errands& errands_;
   Store& store_;
   const Uploads& uploads_;
   Metrics& metrics_;
   std::atomic<int> stress_runs_ = 0;
+  // Outputs are graded again here, not in the queue, and so one at a time.
+  absl::Mutex regrading_;
 };
 
 }  // namespace assay

@@ -67,6 +67,9 @@ class Narrator {
 
 absl::StatusOr<v1::Submission> Judge::Create(const v1::CreateSubmissionRequest& request,
                                              const Caller& caller, const StopToken& stop) {
+  if (request.run_all_tests() && !caller.is_trusted()) {
+    return absl::PermissionDeniedError("running all tests needs the role judge");
+  }
   v1::Payload payload;
   *payload.mutable_source()->mutable_program() = request.program();
   payload.mutable_source()->set_run_all_tests(request.run_all_tests());
@@ -79,7 +82,12 @@ absl::StatusOr<v1::Submission> Judge::Create(const v1::CreateSubmissionRequest& 
   ASSIGN_OR_RETURN(const std::string language,
                    AdmitProgram(problem.get(), toolchains_, request.program()));
   // Where others judge, it is for them to know which languages work.
-  if (!errands_.uses_queue()) RETURN_IF_ERROR(toolchains_.Find(language, stop).status());
+  const absl::Status works =
+      errands_.uses_queue() ? absl::OkStatus() : toolchains_.Find(language, stop).status();
+  if (absl::IsFailedPrecondition(works) && !caller.is_trusted()) {
+    return absl::InvalidArgumentError("this judge does not offer " + language);
+  }
+  RETURN_IF_ERROR(works);
   RETURN_IF_ERROR(revisions_.Publish(*problem, stop));
 
   v1::Submission& submission = record.submission;
@@ -109,6 +117,11 @@ absl::StatusOr<v1::Submission> Judge::Watch(
 absl::StatusOr<v1::Submission> Judge::Cancel(std::string_view name, const Caller& caller) {
   ASSIGN_OR_RETURN(v1::Submission before, Get(name, caller));
   if (HasEnded(before)) return before;
+  // They could watch a test fail, and take it back.
+  if (before.state() != v1::Submission::STATE_QUEUED && !caller.is_trusted()) {
+    return absl::PermissionDeniedError(
+        "it is being judged; cancelling it now needs the role judge");
+  }
   RETURN_IF_ERROR(jobs_.Cancel(name));
   return Get(name, caller);
 }
@@ -123,7 +136,10 @@ absl::StatusOr<v1::RunProgramResponse> Judge::Run(const v1::RunProgramRequest& r
   *errand.mutable_run() = request;
   ASSIGN_OR_RETURN(ErrandReply reply,
                    errands_.Send(problem.get(), std::move(errand), caller.name, stop));
-  if (!caller.is_trusted()) reply.mutable_run()->mutable_compilation()->clear_cached();
+  if (!caller.is_trusted()) {  // These would tell what others have sent.
+    reply.mutable_run()->mutable_compilation()->clear_cached();
+    reply.mutable_run()->mutable_compilation()->clear_wall_time();
+  }
   return std::move(*reply.mutable_run());
 }
 

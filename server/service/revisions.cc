@@ -1,5 +1,7 @@
 #include "server/service/revisions.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <system_error>
 
@@ -49,6 +51,8 @@ absl::Status Revisions::Publish(const Problem& problem, const StopToken& stop) {
   SharedFiles::Listing listing;
   for (const auto& [name, file] : bundle) {
     if (!hashes.contains(file)) {
+      if (access(file.c_str(), R_OK) != 0)
+        return absl::InternalError("cannot read " + file.native());
       ASSIGN_OR_RETURN(hashes[file], files.Put(SharedFiles::Kind::kProblem, file, stop));
     }
     listing[name] = hashes[file];

@@ -13,6 +13,7 @@
 #include "server/os/temp_folder.h"
 #include "server/os/tree.h"
 #include "server/status/status.h"
+#include "server/store/sqlite.h"
 
 namespace assay {
 namespace {
@@ -100,17 +101,17 @@ absl::Status CopyFolder(const Path& from, const Path& to) {
 
 }  // namespace
 
-absl::Status BackUp(Store& store, const Path& folder) {
+absl::Status BackUp(const Path& from, const Path& folder) {
   if (!FileStamp(folder).empty())
     return absl::AlreadyExistsError(folder.native() + " exists already");
   const Path target = fs::absolute(folder / "").parent_path();
   ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(target.parent_path()));
   // The records go first, so that every file that they name is there to be copied.
-  ASSIGN_OR_RETURN(const auto reader, store.connections().Reader());
+  ASSIGN_OR_RETURN(const auto reader, OpenSqlite(from / Connections::kSqliteFile));
   RETURN_IF_ERROR(
       reader->Run("VACUUM INTO $1", {(draft.path() / Connections::kSqliteFile).native()}));
   for (const char* name : {Store::kUploadFolder, kShelfFolders[0], kShelfFolders[1], "paths"}) {
-    RETURN_IF_ERROR(CopyFolder(store.folder() / name, draft.path() / name));
+    RETURN_IF_ERROR(CopyFolder(from / name, draft.path() / name));
   }
   ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(draft.path()));
   for (const Path& file : files) RETURN_IF_ERROR(SyncPath(draft.path() / file));

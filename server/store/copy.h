@@ -12,8 +12,9 @@
 
 namespace assay {
 
-// Makes another data folder, which must not exist. A failure leaves none.
-absl::Status BackUp(Store& store, const Path& folder);
+// Makes another data folder, which must not exist. A failure leaves none. It migrates nothing, so
+// it can come before an upgrade.
+absl::Status BackUp(const Path& from, const Path& folder);
 
 // Fills a PostgreSQL database that has no records, and returns how many it now has. Submissions
 // keep their names, and unfinished ones wait there to be judged. A failure copies no record.

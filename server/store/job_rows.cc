@@ -32,12 +32,14 @@ std::string FirstInLane(std::string_view columns, size_t parameter) {
 absl::StatusOr<int64_t> AddJob(Database& database, const Ticket& ticket, int64_t submission_id,
                                int64_t audience) {
   const auto priority = static_cast<int64_t>(ticket.priority);
-  // The caller's own jobs are in the queue too, so the turn after them is never too early.
+  // What waits may be stuck for want of a language, so what runs says best which turn it is. Each
+  // "+ 0" keeps the planner to the index of running jobs.
   return database.Insert(
       "INSERT INTO jobs (submission_id, priority, caller, language, audience, arrival_us, turn) "
-      "VALUES (nullif($1, 0), $2, $3, $4, $5, now_us(), coalesce("
-      "(SELECT max(turn) + 1 FROM jobs WHERE priority = $2 AND caller = $3), "
-      "(SELECT min(turn) FROM jobs WHERE priority = $2), 0))",
+      "VALUES (nullif($1, 0), $2, $3, $4, $5, now_us(), (SELECT max(turn) + 1 FROM ("
+      "SELECT max(turn) AS turn FROM jobs WHERE priority = $2 AND caller = $3 UNION ALL "
+      "SELECT coalesce((SELECT min(turn + 0) FROM jobs WHERE runner > 0 AND priority + 0 = $2), "
+      "(SELECT min(turn) FROM jobs WHERE priority = $2), 0)) earlier))",
       {submission_id, priority, ticket.caller, ticket.language, audience});
 }
 
@@ -78,7 +80,7 @@ absl::StatusOr<bool> HoldJob(Database& database, const Runner& runner, const Job
       database.SelectInt(database.engine() == Database::Engine::kSqlite
                              ? "SELECT id FROM jobs WHERE id = $1 AND attempt = $2 AND runner > 0"
                              : "UPDATE jobs SET lease_end_us = now_us() + $3 "
-                               "WHERE id = $1 AND attempt = $2  AND runner <> 0 RETURNING id",
+                               "WHERE id = $1 AND attempt = $2 AND runner <> 0 RETURNING id",
                          {job.id, job.attempt, absl::ToInt64Microseconds(runner.lease)}));
   return held != 0;
 }
@@ -93,7 +95,7 @@ absl::Status DeleteJob(Database& database, const Job& job) {
 }
 
 absl::StatusOr<std::vector<Orphan>> FindExpired(Database& database, absl::Duration lease) {
-  // Nobody could renew while the database was down, so after a start all get a lease's time.
+  // After a restart all get a lease's time, even if this process has not noticed it.
   return database.SelectAll(
       absl::StrCat("SELECT ", kJobColumns, " FROM jobs WHERE runner > 0 AND ",
                    "lease_end_us < now_us() AND ",

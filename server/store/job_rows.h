@@ -1,7 +1,8 @@
 // The table of jobs: their order, and who holds which.
 //
-// Within a priority, callers take turns. A job's turn is the one after its caller's last, but never
-// before the first in the queue; so one who sends 10,000 programs delays another's by one job.
+// Within a priority, callers take turns. A job's turn is the one after its caller's last, or after
+// the one that is being served if that is later. So one who sends 10,000 programs delays another's
+// by two, and no stream of newcomers can keep passing a job.
 
 #ifndef SERVER_STORE_JOB_ROWS_H_
 #define SERVER_STORE_JOB_ROWS_H_

@@ -17,6 +17,7 @@ absl::StatusOr<v1::Submission> SelectOrBlank(Database& database, int64_t id) {
   absl::StatusOr<v1::Submission> found = SelectSubmission(database, id);
   if (!absl::IsDataLoss(found.status())) return found;
   v1::Submission blank;
+  blank.mutable_program();
   blank.set_state(v1::Submission::STATE_FAILED);
   blank.set_reason(found.status().message());
   return blank;
@@ -181,6 +182,19 @@ absl::StatusOr<std::vector<Orphan>> Jobs::FindOrphans(Database& database) const 
 }
 
 absl::StatusOr<int64_t> Jobs::Sweep() {
+  // Nobody could renew a lease while the database was out of reach, so all get a lease's time.
+  const bool is_in_grace = absl::Now() < grace_end_;
+  const absl::StatusOr<int64_t> swept = is_in_grace ? Ping() : TakeBackOrphans();
+  if (!swept.ok() && store_.is_shared()) grace_end_ = absl::Now() + runner_.lease;
+  return swept;
+}
+
+absl::StatusOr<int64_t> Jobs::Ping() {
+  ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
+  return reader->SelectInt("SELECT 0");
+}
+
+absl::StatusOr<int64_t> Jobs::TakeBackOrphans() {
   RETURN_IF_ERROR(DropForgottenErrands());
   std::vector<Orphan> orphans;
   {
@@ -200,6 +214,13 @@ absl::StatusOr<int64_t> Jobs::Sweep() {
   for (const Orphan& orphan : orphans) RingFor(orphan.job);
   bell_->Ring(Bell::kArrivals);
   return std::ssize(orphans);
+}
+
+absl::StatusOr<std::vector<std::string>> Jobs::QueuedProblems() {
+  ASSIGN_OR_RETURN(const auto reader, store_.connections().Reader());
+  return reader->SelectAll(
+      "SELECT DISTINCT problem FROM jobs JOIN submissions s ON s.id = submission_id", {},
+      [](const Database::Row& row) { return std::string(row.Bytes(0)); });
 }
 
 absl::StatusOr<std::vector<JobCount>> Jobs::Count() {

@@ -88,9 +88,11 @@ class Jobs {
 
   // For everybody.
 
-  // Takes back the jobs of processes that have died, and returns how many.
+  // Takes back the jobs of processes that have died, and returns how many. For one thread at a
+  // time.
   absl::StatusOr<int64_t> Sweep();
   absl::StatusOr<std::vector<JobCount>> Count();
+  absl::StatusOr<std::vector<std::string>> QueuedProblems();
 
  private:
   Jobs(Store& store, const Options& options) : store_(store), limit_(options.max_waiting) {}
@@ -99,6 +101,8 @@ class Jobs {
   // Commits `change` if the claim still stands.
   absl::StatusOr<bool> ChangeIfHeld(const Job& job, Connections::Change change);
   absl::StatusOr<std::vector<Orphan>> FindOrphans(Database& database) const;
+  absl::StatusOr<int64_t> Ping();
+  absl::StatusOr<int64_t> TakeBackOrphans();
   absl::Status DropForgottenErrands();
   void RingFor(const Job& job) { bell_->Ring(job.submission_id == 0 ? job.id : job.submission_id); }
   int64_t ErrandLeaseMicros() const { return absl::ToInt64Microseconds(4 * runner_.lease); }
@@ -108,6 +112,7 @@ class Jobs {
   Runner runner_;
   std::optional<Presence> presence_;
   std::unique_ptr<Bell> bell_;
+  absl::Time grace_end_ = absl::InfinitePast();
 };
 
 // The share of the queue that a piece of work counts toward.

@@ -105,15 +105,14 @@ TEST_P(JobsTest, ClaimsFollowANaiveModelOfPrioritiesTurnsAndLanguages) {
       const Ticket ticket = {
           .priority = priority, .caller = absl::StrCat(random() % 8 / 3), .language = language};
       std::optional<int64_t> first;
-      std::optional<int64_t> after_own;
+      int64_t own = 0;
       for (const Waiting& other : model) {
         if (other.priority != priority) continue;
         first = std::min(first.value_or(other.turn), other.turn);
-        if (other.ticket.caller == ticket.caller)
-          after_own = std::max(after_own.value_or(0), other.turn + 1);
+        if (other.ticket.caller == ticket.caller) own = std::max(own, other.turn);
       }
       model.push_back({.priority = priority,
-                       .turn = after_own.value_or(first.value_or(0)),
+                       .turn = 1 + std::max(own, first.value_or(0)),
                        .id = jobs_->PostErrand(ticket, "").value(),
                        .ticket = ticket});
       continue;
@@ -132,14 +131,26 @@ TEST_P(JobsTest, ClaimsFollowANaiveModelOfPrioritiesTurnsAndLanguages) {
   }
 }
 
-TEST_P(JobsTest, AFloodDelaysOthersByOneJobEach) {
+TEST_P(JobsTest, AFloodTakesTurnsWithOthers) {
   for (int i = 0; i < 50; ++i) Enqueue(*jobs_, "flood");
   for (int i = 0; i < 10; ++i)
     ASSERT_TRUE(jobs_->Report(Claim(*jobs_), Done(v1::VERDICT_ACCEPTED)).value());
   for (int i = 0; i < 2; ++i) Enqueue(*jobs_, "kim");
   std::vector<std::string> order(5);
   for (std::string& contestant : order) contestant = store_->Get(Name(Claim(*jobs_)))->contestant();
-  EXPECT_THAT(order, ElementsAre("flood", "kim", "flood", "kim", "flood"));
+  EXPECT_THAT(order, ElementsAre("flood", "flood", "kim", "flood", "kim"));
+}
+
+TEST_P(JobsTest, NewcomersCannotKeepPassingAJob) {
+  Enqueue(*jobs_, "stuck", "cobol");
+  std::string last;
+  for (int i = 0; i < 5; ++i) last = Enqueue(*jobs_, "kim");
+  int newcomers = 0;
+  for (Job job; Name(job = Claim(*jobs_)) != last; ++newcomers) {
+    ASSERT_LT(newcomers, 30);
+    Enqueue(*jobs_, absl::StrCat(newcomers));
+    ASSERT_TRUE(jobs_->Report(job, Done(v1::VERDICT_ACCEPTED)).value());
+  }
 }
 
 TEST_P(JobsTest, AFloodCannotFillTheQueue) {
@@ -152,8 +163,9 @@ TEST_P(JobsTest, AFloodCannotFillTheQueue) {
 
 TEST_P(JobsTest, AStaleClaimWritesNothing) {
   const std::string name = Enqueue(*jobs_);
+  const std::unique_ptr<Jobs> sweeper = OpenMortal();
   const Job stale = Claim(*OpenMortal());
-  ASSERT_EQ(OpenMortal()->Sweep().value(), 1);
+  ASSERT_EQ(sweeper->Sweep().value(), 1);
   EXPECT_FALSE(jobs_->Report(stale, Done(v1::VERDICT_WRONG_ANSWER)).value());
   const Job current = Claim(*jobs_);
   EXPECT_FALSE(jobs_->Renew(stale).value());

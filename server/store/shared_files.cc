@@ -46,6 +46,7 @@ bool StaysInside(const Path& path) {
 absl::StatusOr<std::string> SharedFiles::Put(Kind kind, const Path& file, const StopToken& stop) {
   ASSIGN_OR_RETURN(std::string hash, HashContent(Content::File(file)));
   if (kind == Kind::kUpload) RETURN_IF_ERROR(TouchUpload(hash));
+  ASSIGN_OR_RETURN(const auto turn, transfers_.Acquire(stop));
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
     ASSIGN_OR_RETURN(
         const int64_t id,
@@ -58,6 +59,7 @@ absl::StatusOr<std::string> SharedFiles::Put(Kind kind, const Path& file, const 
 
 absl::Status SharedFiles::Fetch(Kind kind, std::string_view hash, const Path& file,
                                 const StopToken& stop) {
+  ASSIGN_OR_RETURN(const auto turn, transfers_.Acquire(stop));
   ASSIGN_OR_RETURN(const auto reader, connections_.Reader(stop));
   ASSIGN_OR_RETURN(const int64_t id, FindFile(*reader, kind, hash));
   if (id == 0) return absl::NotFoundError("the database has no file " + Printable(hash));

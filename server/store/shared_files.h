@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -52,6 +54,8 @@ class SharedFiles {
   absl::StatusOr<Listing> SelectListing(std::string_view sql, Database::Values parameters);
 
   Connections& connections_;
+  // A large file holds its connection for long, and leases need theirs.
+  Pool<std::monostate> transfers_{2, [] { return std::make_unique<std::monostate>(); }};
 };
 
 }  // namespace assay

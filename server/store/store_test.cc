@@ -126,8 +126,8 @@ TEST_P(StoreTest, RacingRetriesMakeOneRecord) {
       for (int i = 1; i <= 50; ++i) {
         NewRecord record = {.fingerprint = "same"};
         record.submission.set_request_id(std::to_string(i));
-        EXPECT_EQ(store->Insert({record})[0].value().name(),
-                  store->FindRequest(record).value()->name());
+        const std::string name = store->Insert({record})[0].value().name();
+        EXPECT_EQ(store->FindRequest(record).value().value().name(), name);
       }
     });
   }

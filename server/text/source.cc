@@ -23,8 +23,7 @@ absl::StatusOr<std::string_view> MemorySource::Next() {
 }
 
 absl::StatusOr<std::string_view> FileSource::Next() {
-  ASSIGN_OR_RETURN(const size_t count,
-                   InContext(name_, ReadSome(fd_.get(), *buffer_)));
+  ASSIGN_OR_RETURN(const size_t count, InContext(name_, ReadSome(fd_.get(), *buffer_)));
   return std::string_view(buffer_->data(), count);
 }
 

@@ -1,6 +1,7 @@
 #ifndef SERVER_TEXT_SOURCE_H_
 #define SERVER_TEXT_SOURCE_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,10 +9,9 @@
 #include <string_view>
 #include <utility>
 
-#include "server/os/file.h"
-#include <array>
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "server/os/file.h"
 
 namespace assay {
 
@@ -48,8 +48,8 @@ class FileSource final : public Source {
   absl::StatusOr<std::string_view> Next() override;
 
  private:
-  // On AMD's processors, the kernel copies many times as slowly to just past a page's start, which is
-  // where malloc puts a large block.
+  // On AMD's processors, the kernel copies many times as slowly to just past a page's start, which
+  // is where malloc puts a large block.
   struct alignas(4096) Buffer : std::array<char, kChunkSize> {};
 
   Fd fd_;

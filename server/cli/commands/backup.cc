@@ -24,16 +24,16 @@ class Backup final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const Store::Options options, StoreOptions(session.options()));
+    ASSIGN_OR_RETURN(const Store::Options options, ExistingStore(session.options()));
     if (!options.database_url.empty()) {
       return absl::InvalidArgumentError(
           "a PostgreSQL database holds everything; back it up with pg_dump");
     }
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenExisting(options));
-    RETURN_IF_ERROR(BackUp(*store, folder_));
+    RETURN_IF_ERROR(BackUp(options.folder, folder_));
     Print(session.json()
               ? "{}\n"
-              : Printable(absl::StrCat("copied ", store->place(), " to ", folder_)) + "\n");
+              : Printable(absl::StrCat("copied ", options.folder.native(), " to ", folder_)) +
+                    "\n");
     return Exit::kDone;
   }
 

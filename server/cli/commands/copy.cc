@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -23,17 +25,25 @@ class Copy final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const Store::Options options, StoreOptions(session.options()));
-    if (options.database_url.empty()) {
+    ASSIGN_OR_RETURN(const Backend::Options options, BackendOptions(session.options()));
+    if (options.store.database_url.empty()) {
       return absl::InvalidArgumentError("say where to copy it, with --database URL");
     }
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> from, OpenExisting({.folder = options.folder}));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> to, Store::Open(options));
-    ASSIGN_OR_RETURN(const int64_t count, CopyToDatabase(*from, *to));
-    Print(session.json()
-              ? absl::StrFormat("{\"records\": %d}\n", count)
-              : Printable(absl::StrCat("copied ", Counted(count, "record"), " to ", to->place())) +
-                    "\n");
+    RETURN_IF_ERROR(RequireRecords(options.store.folder));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> from,
+                     Store::Open({.folder = options.store.folder}));
+    Log silent_log;
+    ASSIGN_OR_RETURN(const std::unique_ptr<Backend> to, Backend::Open(options, silent_log));
+    ASSIGN_OR_RETURN(const int64_t count, CopyToDatabase(*from, to->store()));
+    ASSIGN_OR_RETURN(const std::vector<std::string> missing, to->PublishQueuedProblems());
+    for (const std::string& id : missing) {
+      Complain("programs wait for " + id +
+               ", which is not under --problems; give it to the workers until they are judged");
+    }
+    Print(session.json() ? absl::StrFormat("{\"records\": %d}\n", count)
+                         : Printable(absl::StrCat("copied ", Counted(count, "record"), " to ",
+                                                  to->store().place())) +
+                               "\n");
     return Exit::kDone;
   }
 };

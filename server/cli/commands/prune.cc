@@ -10,6 +10,7 @@
 #include "server/cli/print.h"
 #include "server/status/status.h"
 #include "server/store/retention.h"
+#include "server/text/escape.h"
 
 namespace assay {
 namespace {
@@ -24,14 +25,14 @@ class PrunePayloads final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const Store::Options options, StoreOptions(session.options()));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenExisting(options));
+    ASSIGN_OR_RETURN(const Store::Options options, ExistingStore(session.options()));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(options));
     ASSIGN_OR_RETURN(const Pruned pruned, Prune(*store, *age_));
     Print(session.json()
               ? absl::StrFormat("{\"payloads\": %d, \"uploads\": %d}\n", pruned.payloads,
                                 pruned.uploads)
-              : absl::StrFormat("deleted %s and %s\n", Counted(pruned.payloads, "payload"),
-                                Counted(pruned.uploads, "upload")));
+              : absl::StrFormat("deleted %s and %s from %s\n", Counted(pruned.payloads, "payload"),
+                                Counted(pruned.uploads, "upload"), Printable(store->place())));
     return Exit::kDone;
   }
 

@@ -22,8 +22,10 @@ class Serve final : public Command {
     command.add_option("--listen", transport_.listen, "Port 0 picks a free one")
         ->type_name("HOST:PORT")
         ->capture_default_str();
-    command.add_option("--tokens", transport_.tokens, "Require a token from this list")
+    RefuseEmpty(command.add_option("--tokens", transport_.tokens, "Require a token from this list"))
         ->type_name("FILE");
+    command.add_flag("--allow-unauthenticated", transport_.allow_unauthenticated,
+                     "Listen beyond loopback even where anybody may call");
     AddKeepDaysOption(command, payload_lifetime_);
     AddLimitOption(command, "--queue-limit", waiting_calls_, "Grading calls that may wait");
     AddLimitOption(command, "--program-queue-limit", waiting_programs_, "Programs that may wait");
@@ -41,7 +43,6 @@ class Serve final : public Command {
       return absl::InvalidArgumentError("--token-file is for callers; serve takes --tokens FILE");
     }
     ASSIGN_OR_RETURN(transport_.tls, Tls::Read(common.tls));
-    transport_.allow_unauthenticated = daemon_.allows_unauthenticated();
     RETURN_IF_ERROR(Server::Check(transport_));
 
     ASSIGN_OR_RETURN(Backend::Options options, daemon_.Configure(common));
