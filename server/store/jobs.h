@@ -116,7 +116,7 @@ class Jobs {
 };
 
 // The share of the queue that a piece of work counts toward.
-inline const std::string& ShareOf(const std::string& caller, const std::string& contestant) {
+inline std::string ShareOf(const std::string& caller, const std::string& contestant) {
   return caller.empty() ? contestant : caller;
 }
 

@@ -164,7 +164,7 @@ class Sqlite final : public Database {
 
 absl::StatusOr<std::unique_ptr<Database>> OpenSqlite(const Path& file) {
   // Its memory statistics take a global lock at every allocation.
-  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  [[maybe_unused]] static const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   auto database = std::make_unique<Sqlite>(file);
   RETURN_IF_ERROR(database->Open());
   return database;

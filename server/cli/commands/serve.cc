@@ -66,7 +66,7 @@ class Serve final : public Command {
  private:
   // A server that cannot judge is still of use, unless it was told to.
   absl::Status StartJudging(Backend& backend, const Backend::Options& options) {
-    const absl::Status started = backend.StartJudging().status();
+    absl::Status started = backend.StartJudging().status();
     if (started.ok() || !options.languages.empty()) return started;
     daemon_.log().Write(Log::Level::kWarning, "not_judging",
                         {{.key = "error", .value = started.message()}});
