@@ -46,6 +46,7 @@ assay_binary(
         "//server/service:backend",
         "//server/store:upkeep",
         "//server/wire:enum_words",
+        "@env//:crypto",
     ],
 )
 

@@ -1,3 +1,5 @@
+#include <openssl/crypto.h>
+
 #include <array>
 #include <clocale>
 #include <csignal>
@@ -132,6 +134,8 @@ Exit Run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   absl::InitializeLog();
+  // At exit, OpenSSL would free what gRPC's threads may still be using.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   std::setlocale(LC_CTYPE, "C.UTF-8");
   std::signal(SIGPIPE, SIG_IGN);  // A plugin that dies must not take the server along.
   std::signal(SIGCHLD, SIG_DFL);  // If ignored by our parent, children's statuses would be lost.
