@@ -38,10 +38,14 @@ constexpr auto kChosen = [] {
   return places;
 }();
 
-// Like hn::CompressStore. Where that has no instruction, GCC copies its table for every vector.
+// Like hn::CompressStore, whose instruction is slow on Zen 4. Where there is none, GCC copies
+// that function's table for every vector.
 HWY_INLINE size_t StoreChosen(hn::Vec<Bytes> bytes, hn::Mask<Bytes> chosen, uint8_t* out) {
   const Bytes d;
-  if (HWY_TARGET <= HWY_AVX3_DL || kLanes < 8) return hn::CompressStore(bytes, chosen, d, out);
+  if (HWY_TARGET <= HWY_AVX3_DL || kLanes < 8) {
+    hn::StoreU(hn::Compress(bytes, chosen), d, out);
+    return hn::CountTrue(d, chosen);
+  }
   std::array<uint8_t, kLanes> lanes;
   hn::StoreU(bytes, d, lanes.data());
   const uint64_t bits = hn::BitsFromMask(d, chosen);
