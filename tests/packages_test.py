@@ -184,6 +184,14 @@ def test_grade_solve_and_generate(assay, tmp_path):
     assay("grade", package, "--test", "sample_1.in", "out", status=1)
 
 
+def test_checkers_of_testcase_ac_get_trimmed_lines(assay, tmp_path):
+    checker = "import sys\nsys.exit(any(open(f).read() != '9\\n\\n 9' for f in sys.argv[2:4]))"
+    files = HIGHEST | {"checker.py": checker, "sample_1.out": "9 \n\n 9\n"}
+    grade = "grade", write(tmp_path / "highest", files), "--test", "sample_1.in"
+    assay(*grade, assay.file("out", "9\t\r\n \n 9 \n\n"))
+    assay(*grade, assay.file("out", "9\n\n9\n"), status=1)
+
+
 def test_testlib_is_found_or_named(assay, tmp_path):
     files = HIGHEST | {"validator.cpp": '#include "testlib.h"\nint main() { return FINE; }'}
     package = write(tmp_path / "collection/testcase/boj/7", files)

@@ -64,6 +64,8 @@ struct Package {
   std::optional<Code> grader;
   // Whether a testlib checker's points are a percentage of the test's.
   bool points_are_percent = false;
+  // Whether checkers get the answer and the output without whitespace at the ends of lines.
+  bool trims_for_checkers = false;
   // The first that compiles here gives the answers that the package lacks.
   std::vector<Code> references;
   std::vector<Code> generators;

@@ -17,6 +17,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "assay/v1/submission.pb.h"
 #include "server/os/fd.h"
@@ -75,6 +77,14 @@ absl::StatusOr<TempFolder> HandOver(const Files& notes, RunSpec& spec) {
   spec.arguments.insert(spec.arguments.begin(),
                         {"/bin/sh", "-ec", R"(cp -R /shared/. .; exec "$@")", "sh"});
   return folder;
+}
+
+// Blank lines at the end go too, and so does the last line's break.
+std::string TrimLineEnds(std::string_view text) {
+  return absl::StrJoin(absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n'), "\n",
+                       [](std::string* trimmed, std::string_view line) {
+                         trimmed->append(absl::StripTrailingAsciiWhitespace(line));
+                       });
 }
 
 std::vector<std::string> ArgumentsFor(const Code& validator, const TestSettings& settings) {
@@ -161,14 +171,21 @@ absl::StatusOr<Ruling> Referee::Conclude(const Code& code, const Case& test, con
 absl::StatusOr<Ruling> Referee::Check(const Attempt& attempt, const StopToken& stop) const {
   ASSIGN_OR_RETURN(std::string bytes,
                    InContext("output", attempt.output.Read(PackageFiles::kMaxFileBytes)));
-  const Content output = Content::Own(is_kattis() ? std::move(bytes) : CleanText(bytes));
+  if (!is_kattis()) bytes = CleanText(bytes);
+  Case test = attempt.test;
+  if (package_.trims_for_checkers) {
+    ASSIGN_OR_RETURN(const std::string answer, test.answer.Read(PackageFiles::kMaxFileBytes));
+    test.answer = Content::Own(TrimLineEnds(answer));
+    bytes = TrimLineEnds(bytes);
+  }
+  const Content output = Content::Own(std::move(bytes));
   Ruling ruling;
   for (const Code& checker : package_.checkers) {
     Hearing hearing;
-    RETURN_IF_ERROR(Prepare(checker, attempt.test, &output, hearing, stop));
+    RETURN_IF_ERROR(Prepare(checker, test, &output, hearing, stop));
     ASSIGN_OR_RETURN(const RunResult run,
                      workshop_.Run(hearing.spec, is_kattis() ? output : Content(), stop));
-    ASSIGN_OR_RETURN(ruling, Conclude(checker, attempt.test, run, hearing));
+    ASSIGN_OR_RETURN(ruling, Conclude(checker, test, run, hearing));
     if (!Passes(ruling.verdict)) break;
   }
   return ruling;

@@ -57,6 +57,8 @@ class Reader {
       return absl::InvalidArgumentError(
           "metadata.yaml says that several answers are right, and there is no checker.cpp");
     }
+    // The collection's own judge does, and many of its checkers would reject a trailing space.
+    package_.trims_for_checkers = true;
     SortFastestFirst(package_.references);
     std::ranges::stable_partition(package_.tests, [](auto& test) { return !test.input.empty(); });
     std::ranges::stable_partition(package_.tests, &PackageTest::is_sample);
