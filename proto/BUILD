@@ -1,4 +1,4 @@
-load("//tools/build:proto.bzl", "cc_messages", "cc_stubs", "python_protos")
+load("//tools/build:proto.bzl", "cc_messages", "python_protos")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -58,24 +58,6 @@ cc_messages(
         ":error",
         ":submission",
     ],
-)
-
-cc_stubs(
-    name = "problem_service_grpc",
-    messages = ":problem_service",
-    visibility = ["//server/rpc:__pkg__"],
-)
-
-cc_stubs(
-    name = "grader_service_grpc",
-    messages = ":grader_service",
-    visibility = ["//server/rpc:__pkg__"],
-)
-
-cc_stubs(
-    name = "judge_service_grpc",
-    messages = ":judge_service",
-    visibility = ["//server/rpc:__pkg__"],
 )
 
 cc_messages(

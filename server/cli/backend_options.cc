@@ -28,43 +28,43 @@ absl::StatusOr<Path> DataFolder(const CommonOptions& common) {
 
 }  // namespace
 
-absl::StatusOr<Store::Options> StoreOptions(const CommonOptions& common) {
+absl::StatusOr<Storage::Options> StorageOptions(const CommonOptions& common) {
   if (!common.server.empty()) {
     return absl::InvalidArgumentError(
         "this command works on --data or --database, not through --server");
   }
-  Store::Options options = {.database_url = common.database.empty()
-                                                ? PathFromEnvironment("ASSAY_DATABASE").native()
-                                                : common.database};
+  Storage::Options options = {.database_url = common.database.empty()
+                                                  ? PathFromEnvironment("ASSAY_DATABASE").native()
+                                                  : common.database};
   ASSIGN_OR_RETURN(options.folder, DataFolder(common));
   return options;
 }
 
-absl::StatusOr<Store::Options> ExistingStore(const CommonOptions& common) {
-  ASSIGN_OR_RETURN(Store::Options options, StoreOptions(common));
+absl::StatusOr<Storage::Options> ExistingStorage(const CommonOptions& common) {
+  ASSIGN_OR_RETURN(Storage::Options options, StorageOptions(common));
   if (!common.data.empty()) options.database_url = common.database;
   if (options.database_url.empty()) RETURN_IF_ERROR(RequireRecords(options.folder));
   return options;
 }
 
 absl::Status RequireRecords(const Path& folder) {
-  if (IsFile(folder / Connections::kSqliteFile)) return absl::OkStatus();
+  if (Storage::HasRecords(folder)) return absl::OkStatus();
   return absl::NotFoundError(folder.native() + " has no records; give --data DIR");
 }
 
 absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common) {
   Backend::Options options;
-  ASSIGN_OR_RETURN(options.store, StoreOptions(common));
+  ASSIGN_OR_RETURN(options.storage, StorageOptions(common));
   options.secrets = {common.tls.key, PathFromEnvironment("PGPASSFILE"),
                      PathFromEnvironment("PGSSLKEY")};
   options.catalog.folders = common.problem_folders;
-  options.catalog.packages = {
+  options.packages = {
       .link_roots = common.link_roots,
       .testlib = common.testlib.empty() ? PathFromEnvironment("ASSAY_TESTLIB") : common.testlib};
-  options.toolchains.language_folders = common.language_folders;
-  options.toolchains.use_cgroups = PathFromEnvironment("ASSAY_NO_CGROUPS").empty();
-  options.toolchains.slots = common.slots.value_or(CoreCount());
-  if (options.toolchains.slots < 0 || options.toolchains.slots > CoreCount()) {
+  options.language_folders = common.language_folders;
+  options.use_cgroups = PathFromEnvironment("ASSAY_NO_CGROUPS").empty();
+  options.slots = common.slots.value_or(CoreCount());
+  if (options.slots < 0 || options.slots > CoreCount()) {
     return absl::InvalidArgumentError(
         absl::StrCat("--slots must be from 0 to ", CoreCount(),
                      ": programs that share a core cannot be timed fairly"));

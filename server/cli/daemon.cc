@@ -38,6 +38,8 @@ void Daemon::Declare(CLI::App& command) {
   AddLimitOption(command, "--lease-seconds", lease_seconds_,
                  "How long a silent judge keeps its jobs");
   AddLimitOption(command, "--database-connections", connections_, "And one more, to listen");
+  AddLimitOption(command, "--database-seconds", database_seconds_,
+                 "How long the database may be silent");
   AddLimitOption(command, "--drain-seconds", drain_seconds_,
                  "How long work may go on after SIGTERM", 0);
   command.add_flag("--quiet", quiet_, "Log only warnings and errors");
@@ -52,14 +54,15 @@ absl::StatusOr<Backend::Options> Daemon::Configure(const CommonOptions& common) 
     }
   }
   ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(common));
-  options.store.database_connections = connections_;
-  options.jobs.lease = absl::Seconds(lease_seconds_);
+  options.storage.database_connections = connections_;
+  options.storage.database_deadline = absl::Seconds(database_seconds_);
+  options.queue.lease = absl::Seconds(lease_seconds_);
   options.languages = languages_;
-  options.catalog.plugin_limits = {.deadline = absl::Seconds(plugin_seconds_),
-                                   .memory_bytes = plugin_mib_ * kMiB};
+  options.plugin_limits = {.deadline = absl::Seconds(plugin_seconds_),
+                           .memory_bytes = plugin_mib_ * kMiB};
   options.catalog.idle_time = absl::Seconds(idle_seconds_);
-  options.toolchains.cache_bytes = cache_mib_ * kMiB;
-  RunLimits& compiling = options.toolchains.compile_limits;
+  options.cache_bytes = cache_mib_ * kMiB;
+  RunLimits& compiling = options.compile_limits;
   compiling.cpu_time = absl::Seconds(compile_seconds_);
   compiling.wall_time = 2 * compiling.cpu_time;
   compiling.memory_bytes = compile_mib_ * kMiB;
@@ -79,7 +82,7 @@ absl::StatusOr<Backend::Options> Daemon::Configure(const CommonOptions& common) 
 
 absl::Status Daemon::Open(const Backend::Options& options) {
   ASSIGN_OR_RETURN(backend_, Backend::Open(options, *log_));
-  backend_->StartChores();
+  backend_->StartMaintenance();
   return absl::OkStatus();
 }
 
@@ -94,7 +97,7 @@ absl::Status Daemon::Announce(std::string_view event, std::string_view line,
                                metrics_->port(), "/metrics");
     absl::StrAppend(&text, "metrics at ", metrics_url, "\n");
   }
-  fields.push_back({.key = "data", .value = backend_->store().place()});
+  fields.push_back({.key = "data", .value = backend_->storage().place()});
   fields.push_back({.key = "metrics", .value = metrics_url});
   fields.push_back({.key = "version", .value = ASSAY_VERSION});
   log_->Write(Log::Level::kInfo, event, fields);
@@ -109,13 +112,7 @@ void Daemon::RunUntilSignalled(absl::FunctionRef<bool(absl::Duration)> drain) {
   sigwait(&endings_, &signal);
   pthread_sigmask(SIG_UNBLOCK, &endings_, nullptr);  // A second signal ends it at once.
   log_->Write(Log::Level::kInfo, "draining", {{.key = "signal", .value = signal}});
-  const absl::Time deadline = absl::Now() + absl::Seconds(drain_seconds_);
-  // On one machine there may be no other judge for the jobs that callers are waiting for, and the
-  // rest lose little by starting again. With several, it is the other way round.
-  JobRunner* const runner = backend_->store().is_shared() ? backend_->runner() : nullptr;
-  if (runner != nullptr) runner->StopClaiming();
-  bool finished = drain(deadline - absl::Now());
-  if (runner != nullptr) finished &= runner->AwaitIdle(deadline);
+  const bool finished = backend_->Drain(absl::Now() + absl::Seconds(drain_seconds_), drain);
   log_->Write(finished ? Log::Level::kInfo : Log::Level::kWarning, "stopped",
               {{.key = "calls", .value = finished ? "finished" : "cancelled"}});
 }

@@ -27,7 +27,7 @@ class Daemon {
 
   // Call it before there is any other thread.
   absl::StatusOr<Backend::Options> Configure(const CommonOptions& common);
-  // Opens the backend, and starts its chores.
+  // Opens the backend, and starts its maintenance.
   absl::Status Open(const Backend::Options& options);
   // Starts the metrics, and says in the log and on stdout that it is ready.
   absl::Status Announce(std::string_view event, std::string_view line,
@@ -41,14 +41,15 @@ class Daemon {
 
  private:
   const Backend::Options usual_;
-  int cache_mib_ = static_cast<int>(usual_.toolchains.cache_bytes / kMiB);
+  int cache_mib_ = static_cast<int>(usual_.cache_bytes / kMiB);
   int compile_seconds_ = static_cast<int>(absl::ToInt64Seconds(kCompileLimits.cpu_time));
   int compile_mib_ = static_cast<int>(kCompileLimits.memory_bytes / kMiB);
   int plugin_seconds_ = static_cast<int>(absl::ToInt64Seconds(PluginLimits().deadline));
   int plugin_mib_ = static_cast<int>(PluginLimits().memory_bytes / kMiB);
   int idle_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.catalog.idle_time));
-  int lease_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.jobs.lease));
-  int connections_ = usual_.store.database_connections;
+  int lease_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.queue.lease));
+  int connections_ = usual_.storage.database_connections;
+  int database_seconds_ = static_cast<int>(absl::ToInt64Seconds(usual_.storage.database_deadline));
   int drain_seconds_ = 30;
   std::vector<std::string> languages_;
   std::string metrics_address_;

@@ -32,7 +32,7 @@ absl::StatusOr<Content> FileArgument(const std::string& argument) {
   int error = access(argument.c_str(), R_OK) == 0 ? 0 : errno;
   if (IsFolder(argument)) error = EISDIR;
   if (error == 0) return Content::File(argument);
-  return absl::InvalidArgumentError(absl::ErrnoToStatus(error, argument).message());
+  return absl::InvalidArgumentError(SystemError(error, argument).message());
 }
 
 absl::StatusOr<std::string> ReadArgument(const std::string& argument) {

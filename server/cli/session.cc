@@ -9,11 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "assay/v1/problem.pb.h"
 #include "assay/v1/problem_service.pb.h"
+#include "server/catalog/catalog.h"
 #include "server/cli/backend_options.h"
 #include "server/cli/files.h"
 #include "server/cli/print.h"
 #include "server/log/log.h"
-#include "server/problems/catalog.h"
 #include "server/rpc/address.h"
 #include "server/rpc/server.h"
 #include "server/service/backend.h"
@@ -65,8 +65,7 @@ absl::StatusOr<const Client*> Session::Connect() {
     ASSIGN_OR_RETURN(const Tls tls, Tls::Read(options_.tls));
     ASSIGN_OR_RETURN(std::string token, ReadToken(options_.token_file));
     const absl::StatusOr<Address> address = Address::Parse(options_.server);
-    if (!token.empty() && tls.authorities.empty() && tls.certificate.empty() && address.ok() &&
-        !address->IsLoopback()) {
+    if (!token.empty() && !tls.is_on() && address.ok() && !address->IsLoopback()) {
       Complain("sending the token unencrypted; --tls-ca FILE turns TLS on");
     }
     return &client_.emplace(options_.server, tls, std::move(token));
@@ -77,14 +76,14 @@ absl::StatusOr<const Client*> Session::Connect() {
   }
   ASSIGN_OR_RETURN(Backend::Options options, BackendOptions(options_));
   // With a shared database, it is one more server without slots.
-  const bool judges = options.store.database_url.empty();
-  if (judges && options.toolchains.slots == 0)
+  const bool judges = !options.storage.spans_machines();
+  if (judges && options.slots == 0)
     return absl::InvalidArgumentError("--slots 0 belongs on `assay serve`");
-  options.jobs.is_private = judges;
+  options.queue.is_private = judges;
   options.catalog.recalls_paths = true;
   in_process_ = std::make_unique<InProcess>();
   auto& [log, backend, server] = *in_process_;
-  ASSIGN_OR_RETURN(backend, Backend::Open(std::move(options), log));
+  ASSIGN_OR_RETURN(backend, Backend::Open(options, log));
   ASSIGN_OR_RETURN(server, Server::Start(*backend, log, {}));
   if (judges) RETURN_IF_ERROR(backend->StartJudging().status());
   return &client_.emplace(server->InProcessChannel());

@@ -25,6 +25,7 @@ assay_library(
         "scan.h",
         "squeeze.h",
     ],
+    combine = False,  # Highway includes each file again, for each instruction set.
     # These targets would compile to the same instructions as their neighbours.
     defines = [
         "HWY_SHARED_DEFINE",
@@ -62,15 +63,15 @@ assay_library(
     ],
     visibility = [
         "//server/cli:__pkg__",
-        "//server/grading:__pkg__",
-        "//server/problems:__subpackages__",
+        "//server/formats:__subpackages__",
+        "//server/judging:__pkg__",
+        "//server/plugins:__pkg__",
         "//tools/bench:__pkg__",
     ],
     deps = [
         ":kernels",
         "//proto:comparison",
-        "//server/text:decode",
-        "//server/text:escape",
+        "//server/text",
     ],
 )
 

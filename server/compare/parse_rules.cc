@@ -67,6 +67,12 @@ absl::StatusOr<Rules> ParseKattisFlags(std::string_view flags) {
 }  // namespace
 
 absl::StatusOr<Rules> ParseRules(const v1::Comparison& comparison) {
+  constexpr size_t kMaxFlagBytes = 4096;
+  if (comparison.kattis_flags().size() > kMaxFlagBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("kattis_flags has ",
+                                                   comparison.kattis_flags().size(),
+                                                   " bytes; the limit is ", kMaxFlagBytes));
+  }
   Rules rules = {.ignore_case = comparison.ignore_case()};
   if (comparison.has_absolute_tolerance() || comparison.has_relative_tolerance()) {
     ASSIGN_OR_RETURN(rules.tolerance, MakeTolerance(comparison.absolute_tolerance(),

@@ -1,11 +1,30 @@
 load("//tools/build:cc.bzl", "assay_library", "assay_test")
 
-package(default_visibility = [
-    "//server/grading:__pkg__",
-    "//server/problems:__subpackages__",
-    "//server/service:__pkg__",
-    "//tools/bench:__pkg__",
-])
+assay_library(
+    name = "languages",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["**/*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//server/formats:__pkg__",
+        "//server/judging:__pkg__",
+        "//server/jury:__pkg__",
+        "//server/service:__pkg__",
+        "//server/testing:__pkg__",
+        "//tools/bench:__pkg__",
+    ],
+    deps = [
+        "//proto:language",
+        "//proto:submission",
+        "//server/cache",
+        "//server/sandbox:runner",
+        "//server/wire:time",
+        "@env//:iconv",
+        "@env//:re2",
+    ],
+)
 
 filegroup(
     name = "definitions",
@@ -13,75 +32,11 @@ filegroup(
     visibility = ["//:__pkg__"],
 )
 
-assay_library(
-    name = "folder_cache",
-    srcs = ["folder_cache.cc"],
-    hdrs = ["folder_cache.h"],
-    deps = [
-        "//server/os:stop_token",
-        "//server/os:temp_folder",
-        "//server/os:tree",
-    ],
-)
-
-assay_library(
-    name = "source_text",
-    srcs = [
-        "java_source.cc",
-        "repair.cc",
-    ],
-    hdrs = [
-        "java_source.h",
-        "repair.h",
-    ],
-    deps = [
-        "//server/text:decode",
-        "@env//:iconv",
-    ],
-)
-
-assay_library(
-    name = "languages",
-    srcs = [
-        "definition.cc",
-        "language.cc",
-        "program.cc",
-        "toolchains.cc",
-    ],
-    hdrs = [
-        "definition.h",
-        "language.h",
-        "program.h",
-        "toolchains.h",
-    ],
-    deps = [
-        ":folder_cache",
-        ":source_text",
-        "//proto:language",
-        "//proto:submission",
-        "//server/sandbox",
-        "//server/text:escape",
-        "//server/text:sha256",
-        "//server/wire:time",
-    ],
-)
-
-assay_library(
-    name = "doctor",
-    srcs = ["doctor.cc"],
-    hdrs = ["doctor.h"],
-    deps = [
-        ":languages",
-        "//proto:judge_service",
-        "//server/os:host",
-        "//server/wire:error",
-    ],
-)
-
 assay_test(
     name = "languages_test",
+    srcs = glob(["**/*_test.cc"]),
     deps = [
-        ":folder_cache",
-        ":source_text",
+        ":languages",
+        "//server/testing:fakes",
     ],
 )

@@ -7,11 +7,13 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
+#include "server/text/escape.h"
 
 namespace assay {
 namespace {
@@ -77,8 +79,7 @@ absl::StatusOr<Definition> Parse(const std::string& text) {
 
 }  // namespace
 
-absl::StatusOr<std::map<std::string, Definition>> ReadDefinitions(
-    const std::vector<Path>& folders) {
+absl::StatusOr<LanguageDefinitions> LanguageDefinitions::Read(const std::vector<Path>& folders) {
   std::map<std::string, Definition> definitions;
   for (const Path& folder : folders) {
     ASSIGN_OR_RETURN(const std::vector<Path> files,
@@ -89,7 +90,44 @@ absl::StatusOr<std::map<std::string, Definition>> ReadDefinitions(
       ASSIGN_OR_RETURN(definitions[file.stem()], InContext(file.native(), Parse(text)));
     }
   }
-  return definitions;
+  return LanguageDefinitions(std::move(definitions));
+}
+
+bool LanguageDefinitions::IsInstalled(const std::string& id) const {
+  const auto found = by_id_.find(id);
+  return found != by_id_.end() && found->second.tool.ok();
+}
+
+absl::StatusOr<std::string> LanguageDefinitions::Choose(std::string_view id,
+                                                        const Path& file) const {
+  std::vector<std::string> offered;
+  for (const auto& [name, definition] : by_id_) {
+    if (!definition.data.jury_only()) offered.push_back(name);
+  }
+  if (std::ranges::count(offered, id) > 0) return std::string(id);
+  // ".C" is C++, but ".CPP" is too.
+  for (const std::string& extension :
+       {file.extension().native(), absl::AsciiStrToLower(file.extension().native())}) {
+    std::map<std::pair<bool, int>, std::string> candidates;
+    for (const std::string& name : offered) {
+      const Definition& definition = by_id_.at(name);
+      if (std::ranges::count(definition.data.extensions(), extension) == 0) continue;
+      candidates.emplace(std::pair(definition.tool.ok(), definition.data.priority()), name);
+    }
+    if (id.empty() && !candidates.empty()) return candidates.rbegin()->second;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(id.empty() ? "cannot tell the language of " + Quote(file.filename().native())
+                              : "unknown language " + Quote(id),
+                   "; the languages are ", absl::StrJoin(offered, ", ")));
+}
+
+std::vector<Path> LanguageDefinitions::VisiblePaths() const {
+  std::vector<Path> paths;
+  for (const auto& [id, definition] : by_id_) {
+    std::ranges::copy(definition.visible, std::back_inserter(paths));
+  }
+  return paths;
 }
 
 std::vector<std::string> Expand(const google::protobuf::RepeatedPtrField<std::string>& command,

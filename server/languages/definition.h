@@ -3,6 +3,8 @@
 
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "assay/v1/language.pb.h"
@@ -19,8 +21,28 @@ struct Definition {
   std::vector<Path> visible;
 };
 
-// Reads every ID.textproto, by id. A later folder's file replaces an earlier one's.
-absl::StatusOr<std::map<std::string, Definition>> ReadDefinitions(const std::vector<Path>& folders);
+// The languages that Assay knows, installed or not. It runs nothing.
+class LanguageDefinitions {
+ public:
+  // Reads every ID.textproto. A later folder's file replaces an earlier one's.
+  static absl::StatusOr<LanguageDefinitions> Read(const std::vector<Path>& folders);
+
+  explicit LanguageDefinitions(std::map<std::string, Definition> by_id)
+      : by_id_(std::move(by_id)) {}
+
+  const std::map<std::string, Definition>& by_id() const { return by_id_; }
+  bool IsInstalled(const std::string& id) const;
+
+  // The language `id`, or if that is empty, the one that the file's extension stands for.
+  // INVALID_ARGUMENT if contestants have no such language.
+  absl::StatusOr<std::string> Choose(std::string_view id, const Path& file) const;
+
+  // What the sandbox must show for all of them.
+  std::vector<Path> VisiblePaths() const;
+
+ private:
+  std::map<std::string, Definition> by_id_;
+};
 
 // Replaces the names in braces that language.proto lists. A name that is a whole argument may stand
 // for any number of arguments.

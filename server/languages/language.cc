@@ -1,6 +1,7 @@
 #include "server/languages/language.h"
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "re2/re2.h"
 #include "server/languages/java_source.h"
 #include "server/languages/repair.h"
 #include "server/os/tree.h"
@@ -20,10 +22,11 @@ namespace assay {
 namespace {
 
 constexpr size_t kShownOutputBytes = 16 << 10;
+constexpr absl::Duration kPrecompilePause = absl::Minutes(10);
 
 std::string_view FirstLine(std::string_view text) { return text.substr(0, text.find('\n')); }
 
-// The line of a compiler's output that says most.
+// The first error in a compiler's output, or else how the compiler ended.
 std::string Summary(const RunResult& run, const RunLimits& limits) {
   if (run.exceeded == Limit::kNone) {
     for (const std::string_view line : absl::StrSplit(run.errors, '\n')) {
@@ -41,6 +44,23 @@ void NoticeFullDisk(RunResult& run) {
   for (const char* sign : {"No space left on device", "File size limit exceeded"}) {
     if (absl::StrContains(run.errors, sign)) run.exceeded = Limit::kScratch;
   }
+}
+
+// Whether an operator, or a host that is short of memory, killed the compiler. If only a child of
+// the compiler's driver was killed, the driver reports that on stderr.
+bool WasCompilerKilled(const RunResult& run) {
+  if (run.wait_status == 0 || run.exceeded != Limit::kNone) return false;
+  // A shell and the JVM exit with 128 plus the signal.
+  const int signal =
+      WIFSIGNALED(run.wait_status) ? WTERMSIG(run.wait_status) : run.exit_code() - 128;
+  // A source can put any words into a diagnostic, but not at its end or in place of its location.
+  static const LazyRE2 kReport = {
+      R"((?m)^[\w+.-]+: fatal error: ((Killed|Terminated) signal terminated program)"
+      R"(|\w+ terminated with signal (9|15)) .*\ncompilation terminated\.\n\z)"
+      R"(|^error: linking with .* failed: signal: (9|15) .*\n  \|\n  = note: )",
+      RE2::Latin1};
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP ||
+         RE2::PartialMatch(run.errors, *kReport);
 }
 
 absl::Status WriteSources(const Files& files, const Path& folder) {
@@ -65,13 +85,13 @@ absl::Status Language::SelfTest(const StopToken& stop) {
     return absl::FailedPreconditionError(
         absl::StrCat("it failed its self-test: ", what, ": ", Printable(said, 300)));
   };
-  const RunSpec ask = {.arguments = Expand(definition_.data.version(), ToolPlaceholders()),
-                       .environment = EnvironmentOf(definition_),
-                       .limits = kCompileLimits};
-  ASSIGN_OR_RETURN(const RunResult told, sandbox_.Run(ask, {}, stop));
-  const std::string said = told.output + told.errors;
-  if (!told.succeeded())
-    return failed("asking its version " + DescribeEnding(told, ask.limits), said);
+  const RunSpec version_spec = {.arguments = Expand(definition_.data.version(), ToolPlaceholders()),
+                                .environment = EnvironmentOf(definition_),
+                                .limits = kCompileLimits};
+  ASSIGN_OR_RETURN(const RunResult version_run, runner_.Run(version_spec, {}, stop));
+  const std::string said = version_run.output + version_run.errors;
+  if (!version_run.succeeded())
+    return failed("asking its version " + DescribeEnding(version_run, version_spec.limits), said);
   version_ = Printable(FirstLine(said), 200);
   fingerprint_ = Sha256()
                      .AddField(definition_.data.SerializeAsString())
@@ -86,7 +106,7 @@ absl::Status Language::SelfTest(const StopToken& stop) {
   if (!build.executable) return failed(build.reason, build.compilation.output());
   const RunSpec spec =
       build.executable->Spec({.cpu_time = absl::Seconds(10), .wall_time = absl::Seconds(20)});
-  ASSIGN_OR_RETURN(const RunResult run, sandbox_.Run(spec, Content::Borrow("20 22\n"), stop));
+  ASSIGN_OR_RETURN(const RunResult run, runner_.Run(spec, Content::Borrow("20 22\n"), stop));
   if (!run.succeeded())
     return failed("the program " + DescribeEnding(run, spec.limits), run.errors);
   if (absl::StripAsciiWhitespace(run.output) != "42") return failed("20 + 22 gave", run.output);
@@ -113,7 +133,7 @@ absl::StatusOr<Build> Language::CompileSubmitted(std::string_view source,
 }
 
 // Finds what the commands need to know of the sources. A lone Java file gets its proper name.
-absl::StatusOr<Placeholders> Language::Arrange(Sources& sources) const {
+absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
   const bool is_java = definition_.data.entry() == v1::LanguageDefinition::ENTRY_JAVA_CLASS;
   if (is_java && sources.files.size() == 1) {
     std::string text = std::move(sources.files.begin()->second);
@@ -152,7 +172,8 @@ absl::StatusOr<RunResult> Language::RunTool(RunSpec spec, const Path& folder,
     result.exceeded = Limit::kScratch;  // Files with holes take more room once copied.
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(RunResult run, sandbox_.Run(spec, {}, stop));
+  ASSIGN_OR_RETURN(RunResult run, runner_.Run(spec, {}, stop));
+  if (WasCompilerKilled(run)) return absl::AbortedError("the compiler was killed from outside");
   NoticeFullDisk(run);
   RETURN_IF_ERROR(ShareTree(folder));
   return run;
@@ -164,7 +185,10 @@ absl::StatusOr<FolderCache::Handle> Language::Precompile(const Sources& sources,
   const auto triggers = [&](const auto& file) {
     return absl::StrContains(file.second, shared.trigger());
   };
-  if (shared.command().empty() || std::ranges::none_of(sources.files, triggers)) return nullptr;
+  if (shared.command().empty() || std::ranges::none_of(sources.files, triggers) ||
+      absl::GetCurrentTimeNanos() < precompile_after_ns_) {
+    return nullptr;
+  }
   const auto fill = [&](const Path& folder) {
     const RunSpec spec = {.arguments = Expand(shared.command(), ToolPlaceholders()),
                           .limits = kCompileLimits};
@@ -173,12 +197,17 @@ absl::StatusOr<FolderCache::Handle> Language::Precompile(const Sources& sources,
     return absl::InternalError(
         absl::StrCat("cannot precompile ", shared.trigger(), ": ", Summary(run, spec.limits)));
   };
-  return cache_.Get(fingerprint_, fill, stop);
+  absl::StatusOr<FolderCache::Handle> made = cache_.Get(fingerprint_, fill, stop);
+  if (made.ok() || absl::IsCancelled(made.status()) || absl::IsAborted(made.status())) return made;
+  // Compiling goes on without the header, which only saves time. It is far larger than a program,
+  // so a nearly full disk may refuse it and still take programs.
+  precompile_after_ns_ = absl::ToUnixNanos(absl::Now() + kPrecompilePause);
+  return nullptr;
 }
 
 absl::StatusOr<Build> Language::Compile(Sources sources, const StopToken& stop) const {
   const absl::Time start = absl::Now();
-  ASSIGN_OR_RETURN(Placeholders placeholders, Arrange(sources));
+  ASSIGN_OR_RETURN(Placeholders placeholders, PrepareSources(sources));
   const std::vector<std::string> command = Expand(definition_.data.compile(), placeholders);
   Sha256 key;
   key.AddField(fingerprint_).AddField(absl::StrCat(command.size()));
@@ -191,10 +220,15 @@ absl::StatusOr<Build> Language::Compile(Sources sources, const StopToken& stop) 
     RETURN_IF_ERROR(WriteSources(sources.files, program));
     if (command.empty()) return WriteFile(folder / "output", "");
     ASSIGN_OR_RETURN(const FolderCache::Handle shared, Precompile(sources, stop));
+    const auto is_intact = [&] {
+      const auto is_there = [&](const auto& file) { return IsFile(program / file.first); };
+      return std::ranges::all_of(sources.files, is_there) && (!shared || shared->IsIntact());
+    };
     ASSIGN_OR_RETURN(const RunResult run, RunTool({.arguments = command,
                                                    .program_folder = program,
                                                    .shared_folder = shared ? shared->path : "",
-                                                   .limits = compile_limits_},
+                                                   .limits = compile_limits_,
+                                                   .files_are_intact = is_intact},
                                                   program, stop));
     build.compilation.set_output(PrintableLines(run.errors + run.output, kShownOutputBytes));
     if (run.succeeded()) return WriteFile(folder / "output", build.compilation.output());
@@ -204,12 +238,12 @@ absl::StatusOr<Build> Language::Compile(Sources sources, const StopToken& stop) 
   const absl::StatusOr<FolderCache::Handle> entry = cache_.Get(key.Finish(), fill, stop);
   build.compilation.set_compiler(version_);
   *build.compilation.mutable_wall_time() = ToProto(absl::Now() - start);
-  if (!build.reason.empty()) return build;
+  if (!build.reason.empty() && absl::IsUnknown(entry.status())) return build;
 
-  RETURN_IF_ERROR(JudgeFailure("cannot compile", entry.status()));
+  RETURN_IF_ERROR(BlameHost("cannot compile", entry.status()));
   build.compilation.set_cached((*entry)->was_cached);
   ASSIGN_OR_RETURN(*build.compilation.mutable_output(),
-                   JudgeFailure("cannot compile", ReadFile((*entry)->path / "output", kMiB)));
+                   BlameHost("cannot compile", ReadFile((*entry)->path / "output", kMiB)));
   build.executable.emplace(definition_, std::move(placeholders), *entry);
   return build;
 }

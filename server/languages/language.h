@@ -1,7 +1,7 @@
 #ifndef SERVER_LANGUAGES_LANGUAGE_H_
 #define SERVER_LANGUAGES_LANGUAGE_H_
 
-#include <optional>
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,7 +9,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "server/languages/program.h"
-#include "server/sandbox/sandbox.h"
+#include "server/sandbox/runner.h"
 
 namespace assay {
 
@@ -22,11 +22,11 @@ inline constexpr RunLimits kCompileLimits = {.cpu_time = absl::Seconds(60),
 class Language {
  public:
   // The references must outlive it.
-  Language(std::string id, const Definition& definition, Sandbox& sandbox, FolderCache& cache,
+  Language(std::string id, const Definition& definition, Runner& runner, FolderCache& cache,
            RunLimits compile_limits)
       : id_(std::move(id)),
         definition_(definition),
-        sandbox_(sandbox),
+        runner_(runner),
         cache_(cache),
         compile_limits_(compile_limits) {}
 
@@ -47,24 +47,26 @@ class Language {
 
  private:
   Placeholders ToolPlaceholders() const;
-  absl::StatusOr<Placeholders> Arrange(Sources& sources) const;
+  absl::StatusOr<Placeholders> PrepareSources(Sources& sources) const;
   // Runs a command, and if it succeeds, copies what it made into `folder`.
   absl::StatusOr<RunResult> RunTool(RunSpec spec, const Path& folder, const StopToken& stop) const;
-  // Null if the sources have no use for it.
+  // Null if the sources have no use for it, or it cannot be made now.
   absl::StatusOr<FolderCache::Handle> Precompile(const Sources& sources,
                                                  const StopToken& stop) const;
 
   const std::string id_;
   const Definition& definition_;
-  Sandbox& sandbox_;
+  Runner& runner_;
   FolderCache& cache_;
   const RunLimits compile_limits_;
 
   absl::Mutex mutex_;
-  bool passed_ = false;
+  bool passed_ ABSL_GUARDED_BY(mutex_) = false;
   // These two are written only until the self-test has passed.
   std::string version_;
   std::string fingerprint_;
+  // A failure to precompile costs seconds, so the next try waits until this time.
+  mutable std::atomic<int64_t> precompile_after_ns_ = 0;
 };
 
 }  // namespace assay

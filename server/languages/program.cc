@@ -24,7 +24,8 @@ RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>
   RunSpec spec = {.arguments = Expand(definition_->data.run(), placeholders),
                   .environment = EnvironmentOf(*definition_),
                   .program_folder = files_->path / "program",
-                  .limits = limits};
+                  .limits = limits,
+                  .files_are_intact = [files = files_] { return files->IsIntact(); }};
   spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
   spec.limits.memory_bytes += definition_->data.runtime_memory_mib() * kMiB;
   return spec;

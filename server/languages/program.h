@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "assay/v1/submission.pb.h"
+#include "server/cache/folder_cache.h"
 #include "server/languages/definition.h"
-#include "server/languages/folder_cache.h"
 #include "server/sandbox/run.h"
 
 namespace assay {
@@ -17,7 +17,7 @@ using Files = std::map<std::string, std::string>;
 
 struct Sources {
   Files files;
-  // The file to start from. May be empty if that is plain.
+  // The file to start from. May be empty if there is one source file.
   std::string main;
   // Macros, without values.
   std::vector<std::string> defines;
@@ -34,7 +34,9 @@ class Executable {
 
   RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
 
-  // Whether its runtime says that it refused it memory.
+  bool IsIntact() const { return files_->IsIntact(); }
+
+  // Whether stderr has the runtime's message for running out of memory.
   bool WasRefusedMemory(const RunResult& result) const;
 
  private:

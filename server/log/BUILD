@@ -6,7 +6,7 @@ assay_library(
     hdrs = ["log.h"],
     visibility = ["//server:__subpackages__"],
     deps = [
-        "//server/os:periodic",
-        "//server/text:escape",
+        "//server/os",
+        "//server/text",
     ],
 )

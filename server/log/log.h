@@ -44,10 +44,10 @@ class Log final : private absl::LogSink {
 
   std::optional<Level> least_;
   absl::Mutex mutex_;
-  std::string waiting_;
-  int64_t dropped_ = 0;
+  std::string waiting_ ABSL_GUARDED_BY(mutex_);
+  int64_t dropped_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Mutex flush_mutex_;
-  std::string unsent_;
+  std::string unsent_ ABSL_GUARDED_BY(flush_mutex_);
   std::optional<Periodic> flusher_;
 };
 

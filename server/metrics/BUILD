@@ -1,6 +1,9 @@
 load("//tools/build:cc.bzl", "assay_library")
 
-package(default_visibility = ["//server/service:__pkg__"])
+package(default_visibility = [
+    "//server/service:__pkg__",
+    "//server/worker:__pkg__",
+])
 
 assay_library(
     name = "metrics",

@@ -29,6 +29,9 @@ class Gauges final : public prometheus::Collectable {
     family("assay_grading_calls_waiting", "Grading calls that wait.")
         .Add({})
         .Set(load.waiting_calls);
+    auto& calls = family("assay_calls_in_progress", "Calls that have begun and not ended.");
+    for (const auto& [kind, count] : load.calls_in_progress)
+      calls.Add({{"kind", std::string(kind)}}).Set(count);
     family("assay_database_up", "Whether it answers.").Add({}).Set(load.database_answers ? 1 : 0);
     if (!load.database_answers) return registry.Collect();
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -32,6 +33,8 @@ struct Load {
   int slots = 0;
   int busy_slots = 0;
   int waiting_calls = 0;
+  // By kind.
+  std::map<std::string_view, int> calls_in_progress;
   bool database_answers = false;
   std::vector<Jobs> queue;
 };

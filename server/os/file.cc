@@ -18,20 +18,20 @@ namespace assay {
 
 absl::StatusOr<Fd> OpenFile(const Path& path, int flags) {
   Fd fd(open(path.c_str(), flags | O_CLOEXEC, 0666));
-  if (!fd.valid()) return absl::ErrnoToStatus(errno, path.native());
+  if (!fd.valid()) return SystemError(errno, path.native());
   return fd;
 }
 
 absl::StatusOr<size_t> ReadSome(int fd, std::span<char> buffer) {
   const ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer.data(), buffer.size()));
-  if (count < 0) return absl::ErrnoToStatus(errno, "cannot read");
+  if (count < 0) return SystemError(errno, "cannot read");
   return count;
 }
 
 absl::Status WriteAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(write(fd, bytes.data(), bytes.size()));
-    if (count < 0) return absl::ErrnoToStatus(errno, "cannot write");
+    if (count < 0) return SystemError(errno, "cannot write");
     bytes.remove_prefix(count);
   }
   return absl::OkStatus();
@@ -55,9 +55,7 @@ absl::Status WriteFile(const Path& path, std::string_view bytes) {
   return InContext(path.native(), WriteAll(fd.get(), bytes));
 }
 
-absl::Status Sync(const Fd& fd) {
-  return absl::ErrnoToStatus(fsync(fd.get()) == 0 ? 0 : errno, "fsync");
-}
+absl::Status Sync(const Fd& fd) { return SystemError(fsync(fd.get()) == 0 ? 0 : errno, "fsync"); }
 
 absl::Status SyncPath(const Path& path) {
   ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
@@ -66,7 +64,7 @@ absl::Status SyncPath(const Path& path) {
 
 absl::Status MoveDurably(const Path& from, const Path& to) {
   RETURN_IF_ERROR(SyncPath(from));
-  if (std::rename(from.c_str(), to.c_str()) != 0) return absl::ErrnoToStatus(errno, to.native());
+  if (std::rename(from.c_str(), to.c_str()) != 0) return SystemError(errno, to.native());
   // The folder itself may be new too.
   RETURN_IF_ERROR(SyncPath(to.parent_path()));
   return SyncPath(to.parent_path() / "..");
@@ -75,7 +73,7 @@ absl::Status MoveDurably(const Path& from, const Path& to) {
 absl::Status MakeFolder(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
-  return absl::ErrnoToStatus(error.value(), absl::StrCat("cannot create ", path.native()));
+  return SystemError(error.value(), absl::StrCat("cannot create ", path.native()));
 }
 
 absl::StatusOr<std::vector<Path>> ListFolder(const Path& path) {
@@ -85,7 +83,7 @@ absl::StatusOr<std::vector<Path>> ListFolder(const Path& path) {
        entry.increment(error)) {
     entries.push_back(entry->path());
   }
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), path.native()));
+  RETURN_IF_ERROR(SystemError(error.value(), path.native()));
   std::ranges::sort(entries, {}, &Path::native);
   return entries;
 }
@@ -120,20 +118,33 @@ std::string FileStamp(const Path& path) {
 absl::StatusOr<Fd> LockFile(const Path& path) {
   ASSIGN_OR_RETURN(Fd fd, OpenFile(path, O_RDONLY | O_CREAT));
   if (TEMP_FAILURE_RETRY(flock(fd.get(), LOCK_EX)) != 0) {
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot lock ", path.native()));
+    return SystemError(errno, absl::StrCat("cannot lock ", path.native()));
   }
   return fd;
 }
 
+Fd TryLockFolder(const Path& folder, int kind) {
+  Fd fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const bool locked = fd.valid() && flock(fd.get(), kind | LOCK_NB) == 0 && IsSameFile(fd, folder);
+  return locked ? std::move(fd) : Fd();
+}
+
+bool IsSameFile(const Fd& fd, const Path& path) {
+  struct stat held{};
+  struct stat named{};
+  return fstat(fd.get(), &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
 absl::StatusOr<Fd> MakeMemoryFile() {
   Fd file(memfd_create("assay", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot make a file in memory");
+  if (!file.valid()) return SystemError(errno, "cannot make a file in memory");
   return file;
 }
 
 absl::StatusOr<Pipe> MakePipe() {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "cannot make a pipe");
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return SystemError(errno, "cannot make a pipe");
   return Pipe{.read_end = Fd(ends[0]), .write_end = Fd(ends[1])};
 }
 

@@ -58,6 +58,13 @@ std::string FileStamp(const Path& path);
 // Waits for an exclusive lock on `path`, which other processes respect until the result is closed.
 absl::StatusOr<Fd> LockFile(const Path& path);
 
+// Takes LOCK_SH or LOCK_EX on a folder without waiting. Invalid if the folder is missing, is held
+// otherwise, or was removed meanwhile.
+Fd TryLockFolder(const Path& folder, int kind);
+
+// Whether `path` still names the file or folder that `fd` was opened on.
+bool IsSameFile(const Fd& fd, const Path& path);
+
 // An empty file in memory, which can be sealed.
 absl::StatusOr<Fd> MakeMemoryFile();
 

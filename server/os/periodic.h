@@ -10,12 +10,12 @@
 
 namespace assay {
 
-// Runs a chore on its own thread after every interval, until destroyed.
+// Runs `work` on its own thread after every interval, until destroyed.
 class Periodic {
  public:
-  Periodic(absl::Duration interval, std::function<void()> chore)
-      : thread_([this, interval, chore = std::move(chore)] {
-          while (!ending_.WaitForNotificationWithTimeout(interval)) chore();
+  Periodic(absl::Duration interval, std::function<void()> work)
+      : thread_([this, interval, work = std::move(work)] {
+          while (!ending_.WaitForNotificationWithTimeout(interval)) work();
         }) {}
   Periodic(const Periodic&) = delete;
   Periodic& operator=(const Periodic&) = delete;

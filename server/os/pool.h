@@ -85,8 +85,12 @@ class Pool {
   absl::StatusOr<std::unique_ptr<T>> Reserve(const StopToken& stop) {
     const absl::MutexLock lock(mutex_);
     const auto place = waiting_.emplace(waiting_.end());
-    const absl::Cleanup leave = [&] { waiting_.erase(place); };
-    const auto my_turn = [&] { return available_ > 0 && waiting_.begin() == place; };
+    const absl::Cleanup leave = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+      waiting_.erase(place);
+    };
+    const auto my_turn = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+      return available_ > 0 && waiting_.begin() == place;
+    };
     while (!mutex_.AwaitWithTimeout(absl::Condition(&my_turn), StopToken::kPollInterval)) {
       mutex_.unlock();  // The token may run any code.
       const absl::Status stopped = stop.Check();
@@ -107,10 +111,16 @@ class Pool {
   }
 
   absl::Mutex mutex_;
-  int available_;
-  std::list<std::monostate> waiting_;
-  std::vector<Idle> idle_;
-  Factory factory_;
+  int available_ ABSL_GUARDED_BY(mutex_);
+  std::list<std::monostate> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Idle> idle_ ABSL_GUARDED_BY(mutex_);
+  const Factory factory_;
+};
+
+// Bounds how many threads do something at once, and serves them in order.
+class Permits : public Pool<std::monostate> {
+ public:
+  explicit Permits(int count) : Pool(count, [] { return std::make_unique<std::monostate>(); }) {}
 };
 
 }  // namespace assay

@@ -46,7 +46,7 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
   std::vector<Fd> copies;
   for (int target = 0; target < count; ++target) {
     copies.emplace_back(fcntl(fds[target], F_DUPFD_CLOEXEC, count));
-    if (!copies.back().valid()) return absl::ErrnoToStatus(errno, "cannot copy a descriptor");
+    if (!copies.back().valid()) return SystemError(errno, "cannot copy a descriptor");
     posix_spawn_file_actions_adddup2(&actions, copies.back().get(), target);
   }
   posix_spawn_file_actions_addclosefrom_np(&actions, count);
@@ -63,7 +63,7 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
   pid_t pid = 0;
   const int error =
       posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), HarmlessEnvironment().data());
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error, absl::StrCat("cannot start ", arguments[0])));
+  RETURN_IF_ERROR(SystemError(error, absl::StrCat("cannot start ", arguments[0])));
   return pid;
 }
 
@@ -85,7 +85,7 @@ absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(const Options& opt
   const int watched = lifeline.read_end.get();
   if (fcntl(watched, F_SETOWN, -pid) != 0 || fcntl(watched, F_SETSIG, SIGKILL) != 0 ||
       fcntl(watched, F_SETFL, O_ASYNC) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot tie a child process to the server");
+    return SystemError(errno, "cannot tie a child process to the server");
   }
   return child;
 }

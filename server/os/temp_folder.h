@@ -7,24 +7,30 @@
 
 namespace assay {
 
-// A new folder that is removed, with all in it, when this object is destroyed.
+// A new folder that is removed, with all in it, when this object is destroyed. It is locked while
+// in use, so that RemoveAbandoned can tell when its process has been killed.
 class TempFolder {
  public:
   static absl::StatusOr<TempFolder> Create(const Path& parent);
 
-  TempFolder(TempFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  TempFolder(TempFolder&& other) noexcept
+      : path_(std::exchange(other.path_, {})), lock_(std::move(other.lock_)) {}
   TempFolder& operator=(TempFolder&&) = delete;
   ~TempFolder() { RemoveTree(path_); }
 
   const Path& path() const { return path_; }
 
-  // Does what it can, and follows no symbolic links.
+  // Removes the temporary folders in `parent` that no living process uses.
+  static void RemoveAbandoned(const Path& parent);
+
+  // Removes what it can, and follows no symbolic links.
   static void RemoveTree(const Path& path);
 
  private:
-  explicit TempFolder(Path path) : path_(std::move(path)) {}
+  TempFolder(Path path, Fd lock) : path_(std::move(path)), lock_(std::move(lock)) {}
 
   Path path_;
+  Fd lock_;
 };
 
 }  // namespace assay

@@ -1,6 +1,8 @@
 #include "server/os/tree.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -19,7 +21,7 @@ absl::StatusOr<std::vector<Path>> ListTree(const Path& folder) {
       files.push_back(entry->path().lexically_relative(folder));
     }
   }
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), folder.native()));
+  RETURN_IF_ERROR(SystemError(error.value(), folder.native()));
   std::ranges::sort(files);
   return files;
 }
@@ -34,14 +36,25 @@ absl::Status CopyTree(const Path& from, const Path& to, int64_t max_bytes) {
     std::error_code error;
     fs::permissions(from / file, fs::perms::owner_read | fs::perms::owner_write, error);
     if (!error) fs::copy_file(from / file, to / file, fs::copy_options::overwrite_existing, error);
-    RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), (to / file).native()));
+    RETURN_IF_ERROR(SystemError(error.value(), (to / file).native()));
   }
+  return absl::OkStatus();
+}
+
+absl::Status SyncTree(const Path& folder) {
+  constexpr size_t kFewFiles = 16;
+  ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(folder));
+  if (files.size() > kFewFiles) {  // One flush of the file system is quicker than so many.
+    ASSIGN_OR_RETURN(const Fd any, OpenFile(folder, O_RDONLY));
+    return SystemError(syncfs(any.get()) == 0 ? 0 : errno, folder.native());
+  }
+  for (const Path& file : files) RETURN_IF_ERROR(SyncPath(folder / file));
   return absl::OkStatus();
 }
 
 absl::Status ShareTree(const Path& folder) {
   const auto share = [](const Path& path) {
-    return absl::ErrnoToStatus(chmod(path.c_str(), 0755) == 0 ? 0 : errno, path.native());
+    return SystemError(chmod(path.c_str(), 0755) == 0 ? 0 : errno, path.native());
   };
   ASSIGN_OR_RETURN(const std::vector<Path> files, ListTree(folder));
   for (const Path& file : files) {

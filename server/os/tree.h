@@ -16,6 +16,9 @@ absl::StatusOr<std::vector<Path>> ListTree(const Path& folder);
 // Copies the regular files. More than `max_bytes` is OUT_OF_RANGE.
 absl::Status CopyTree(const Path& from, const Path& to, int64_t max_bytes);
 
+// Waits until the content of all its files is on disk.
+absl::Status SyncTree(const Path& folder);
+
 // Lets every user read and run what is in `folder`, whatever the umask.
 absl::Status ShareTree(const Path& folder);
 

@@ -24,29 +24,18 @@ cc_library(
 assay_library(
     name = "server",
     srcs = [
-        "call.cc",
-        "call.h",
-        "grader_handlers.cc",
-        "handlers.h",
-        "judge_handlers.cc",
-        "problem_handlers.cc",
-        "roles.cc",
-        "roles.h",
         "server.cc",
-        "tokens.cc",
-        "tokens.h",
-        "upload_source.h",
+        "services.cc",
+        "services.h",
     ],
     hdrs = ["server.h"],
     deps = [
         ":address",
         ":health_descriptor",
         ":tls",
-        "//proto:grader_service_grpc",
-        "//proto:judge_service_grpc",
-        "//proto:problem_service_grpc",
-        "//server/log",
-        "//server/service:backend",
+        "//server/service",
+        "//server/wire:parse_request",
+        "@env//:grpc",
         "@env//:grpc_reflection",
     ],
 )
@@ -62,7 +51,7 @@ assay_library(
     deps = [
         ":tls",
         "//server/status",
-        "//server/text:escape",
+        "//server/text",
         "@env//:grpc",
         "@env//:protobuf",
         "@env//:simdutf",
@@ -75,7 +64,7 @@ assay_library(
     hdrs = ["address.h"],
     deps = [
         "//server/status",
-        "//server/text:escape",
+        "//server/text",
     ],
 )
 
@@ -84,7 +73,7 @@ assay_library(
     srcs = ["tls.cc"],
     hdrs = ["tls.h"],
     deps = [
-        "//server/os:file",
+        "//server/os",
         "@env//:crypto",
     ],
 )

@@ -62,13 +62,17 @@ Client::Client(const std::string& address, const Tls& tls, std::string token)
     : address_(address), token_(std::move(token)) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
-  const bool is_plain = tls.authorities.empty() && tls.certificate.empty();
+  // A call may wait for hours, and only pings tell a quiet server from a dead one.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 15'000);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", 15'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   channel_ = grpc::CreateCustomChannel(
       address,
-      is_plain ? grpc::InsecureChannelCredentials()
-               : grpc::SslCredentials({.pem_root_certs = tls.authorities,
-                                       .pem_private_key = tls.key,
-                                       .pem_cert_chain = tls.certificate}),
+      !tls.is_on() ? grpc::InsecureChannelCredentials()
+                   : grpc::SslCredentials({.pem_root_certs = tls.authorities,
+                                           .pem_private_key = tls.key,
+                                           .pem_cert_chain = tls.certificate}),
       arguments);
 }
 

@@ -18,19 +18,18 @@
 #include "grpcpp/server_builder.h"
 #include "server/os/file.h"
 #include "server/rpc/address.h"
-#include "server/rpc/call.h"
-#include "server/rpc/handlers.h"
+#include "server/rpc/services.h"
 #include "server/service/backend.h"
 #include "server/service/limits.h"
 
 namespace assay {
 namespace {
 
-// Calls other than grading take a thread each. Beyond this many, gRPC refuses them.
-constexpr int kMaxThreads = 512;
+// Only reflection takes a thread of gRPC's for each call. Beyond this many, it is refused.
+constexpr int kMaxThreads = 32;
 constexpr int64_t kMaxTransportBytes = 2048 * kMiB;
 
-std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Tls& tls) {
+std::shared_ptr<grpc::ServerCredentials> ServerCredentialsOf(const Tls& tls) {
   if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options(
       tls.authorities.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
@@ -42,7 +41,7 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Tls& tls) {
 
 }  // namespace
 
-Server::Server(std::unique_ptr<Gate> gate) : gate_(std::move(gate)) {}
+Server::Server(Backend& backend) : backend_(backend) {}
 
 Server::~Server() {
   if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
@@ -51,13 +50,11 @@ Server::~Server() {
 absl::Status Server::Check(const Options& options) {
   if (options.listen.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Address address, Address::Parse(options.listen));
-  const bool is_mutual = !options.tls.authorities.empty();
-  if (is_mutual && options.tls.certificate.empty()) {
+  if (!options.tls.authorities.empty() && options.tls.certificate.empty()) {
     return absl::InvalidArgumentError(
         "to check callers with --tls-ca, a server needs --tls-cert and --tls-key");
   }
-  if (is_mutual || !options.tokens.empty() || options.allow_unauthenticated ||
-      address.IsLoopback()) {
+  if (options.authenticates() || options.allow_unauthenticated || address.IsLoopback()) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(
@@ -69,16 +66,8 @@ absl::Status Server::Check(const Options& options) {
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log,
                                                       const Options& options) {
   RETURN_IF_ERROR(Check(options));
-  std::unique_ptr<Tokens> tokens;
-  if (!options.tokens.empty()) {
-    ASSIGN_OR_RETURN(tokens, Tokens::Open(options.tokens, log));
-  }
-  auto server = absl::WrapUnique(
-      new Server(std::make_unique<Gate>(log, backend.metrics(), std::move(tokens))));
-  server->services_.push_back(MakeProblemHandlers(backend, *server->gate_));
-  server->services_.push_back(MakeGraderHandlers(backend, *server->gate_));
-  server->services_.push_back(MakeJudgeHandlers(backend, *server->gate_));
-
+  auto server = absl::WrapUnique(new Server(backend));
+  server->services_ = MakeServices(backend.api());
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -89,11 +78,14 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
   // Otherwise a second server would silently take half of the first one's connections.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
 
+  // By default, a client that pings more than once in five minutes is cut off.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   Address address;
   if (!options.listen.empty()) {
     ASSIGN_OR_RETURN(address, Address::Parse(options.listen));
-    builder.AddListeningPort(options.listen, CredentialsOf(options.tls), &address.port);
-    const bool is_open = options.tokens.empty() && options.tls.authorities.empty();
+    builder.AddListeningPort(options.listen, ServerCredentialsOf(options.tls), &address.port);
+    const bool is_open = !options.authenticates();
     if ((is_open || options.tls.certificate.empty()) && !address.IsLoopback()) {
       log.Write(Log::Level::kWarning, is_open ? "unauthenticated" : "unencrypted",
                 {{.key = "address", .value = options.listen}});
@@ -106,11 +98,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
                      ": the port is in use, or the host is not this machine"));
   }
   server->address_ = absl::StrCat(address.host, ":", address.port);
-  for (const char* name :
-       {"assay.v1.ProblemService", "assay.v1.GraderService", "assay.v1.JudgeService"}) {
-    server->server_->GetHealthCheckService()->SetServingStatus(name, true);
-  }
+  server->ReportHealth(true);
+  server->health_reporter_.emplace(absl::Milliseconds(250),
+                                   [self = server.get(), was = true]() mutable {
+                                     const bool is = self->backend_.is_healthy();
+                                     if (std::exchange(was, is) != is) self->ReportHealth(is);
+                                   });
   return server;
+}
+
+void Server::ReportHealth(bool is_serving) {
+  grpc::HealthCheckServiceInterface& health = *server_->GetHealthCheckService();
+  health.SetServingStatus("", is_serving);
+  for (const Api::Method& method : backend_.api().methods()) {
+    health.SetServingStatus(std::string(method.descriptor->service()->full_name()), is_serving);
+  }
 }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
@@ -121,7 +123,7 @@ std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
 
 bool Server::Drain(absl::Duration patience) {
   server_->GetHealthCheckService()->Shutdown();
-  const bool finished = gate_->Close(patience);
+  const bool finished = backend_.gate().Close(patience);
   // The last replies get a moment to leave. Health watchers would stay for ever.
   server_->Shutdown(absl::ToChronoTime(absl::Now() + absl::Seconds(finished ? 2 : 0)));
   return finished;

@@ -2,6 +2,7 @@
 #define SERVER_RPC_SERVER_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "server/os/periodic.h"
 #include "server/rpc/tls.h"
 #include "server/status/status.h"
 
@@ -22,7 +24,6 @@ class Service;
 namespace assay {
 
 class Backend;
-class Gate;
 class Log;
 
 // Serves a backend over gRPC, with health checking and reflection.
@@ -33,8 +34,11 @@ class Server {
     std::string listen;
     // With authorities, every caller needs a certificate from one of them.
     Tls tls;
-    Path tokens;
+    // Whether the backend asks for tokens.
+    bool has_tokens = false;
     bool allow_unauthenticated = false;
+
+    bool authenticates() const { return has_tokens || !tls.authorities.empty(); }
   };
 
   // Refuses options that make no sense, or that would leave the server open by mistake.
@@ -54,12 +58,15 @@ class Server {
   bool Drain(absl::Duration patience);
 
  private:
-  explicit Server(std::unique_ptr<Gate> gate);
+  explicit Server(Backend& backend);
 
-  std::unique_ptr<Gate> gate_;
+  void ReportHealth(bool is_serving);
+
+  Backend& backend_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
+  std::optional<Periodic> health_reporter_;
 };
 
 }  // namespace assay

@@ -20,6 +20,9 @@ struct Tls {
   // Checks the files too, because gRPC would not say what is wrong with them.
   static absl::StatusOr<Tls> Read(const Files& files);
 
+  // For a client, either its own certificate or an authority turns TLS on.
+  bool is_on() const { return !certificate.empty() || !authorities.empty(); }
+
   // All empty for no TLS.
   std::string certificate;
   std::string key;

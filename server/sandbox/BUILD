@@ -1,9 +1,4 @@
-load("//tools/build:cc.bzl", "assay_library")
-
-package(default_visibility = [
-    "//server/languages:__pkg__",
-    "//tools/bench:__pkg__",
-])
+load("//tools/build:cc.bzl", "assay_binary", "assay_library", "assay_test")
 
 assay_library(
     name = "message",
@@ -17,35 +12,76 @@ assay_library(
 )
 
 assay_library(
-    name = "sandbox",
-    srcs = [
-        "blueprint.cc",
-        "box.cc",
-        "cgroups.cc",
-        "dialogue.cc",
-        "run.cc",
-        "running.cc",
-        "running.h",
-        "sandbox.cc",
-        "streams.cc",
-        "syscall_filter.cc",
-        "syscall_filter.h",
-    ],
+    name = "runner",
+    srcs = ["run.cc"],
     hdrs = [
-        "blueprint.h",
-        "box.h",
-        "cgroups.h",
-        "dialogue.h",
         "run.h",
-        "sandbox.h",
-        "streams.h",
+        "runner.h",
     ],
+    visibility = ["//server:__subpackages__"],
     deps = [
         ":message",
-        "//server/os:pool",
-        "//server/os:process_tree",
-        "//server/os:subprocess",
-        "//server/text:content",
+        "//server/os",
+        "//server/text",
+    ],
+)
+
+assay_library(
+    name = "sandbox",
+    srcs = [
+        "active_run.cc",
+        "active_run.h",
+        "box.cc",
+        "box_config.cc",
+        "cgroups.cc",
+        "interaction.cc",
+        "interaction.h",
+        "sandbox.cc",
+        "streams.cc",
+        "streams.h",
+        "syscall_filter.cc",
+        "syscall_filter.h",
+        "work_files.cc",
+        "work_files.h",
+    ],
+    hdrs = [
+        "box.h",
+        "box_config.h",
+        "cgroups.h",
+        "sandbox.h",
+    ],
+    visibility = [
+        "//server/service:__pkg__",
+        "//tools/bench:__pkg__",
+    ],
+    deps = [
+        ":runner",
         "@env//:seccomp",
     ],
+)
+
+assay_binary(
+    name = "test_program_binary",
+    srcs = ["test_program.cc"],
+    linkopts = ["-static"],
+    tags = ["manual"],
+)
+
+# Static and built as a tool, like the helper, so that it needs no libraries or sanitizers in a box.
+genrule(
+    name = "test_program",
+    outs = ["test-program"],
+    cmd = "cp $(location :test_program_binary) $@",
+    executable = True,
+    tools = [":test_program_binary"],
+)
+
+assay_test(
+    name = "sandbox_test",
+    srcs = glob(["*_test.cc"]) + ["test_fixture.h"],
+    data = [
+        ":test_program",
+        "//server/sandbox/helper",
+    ],
+    deps = [":sandbox"],
 )

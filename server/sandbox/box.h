@@ -6,13 +6,16 @@
 #include <vector>
 
 #include "server/os/subprocess.h"
-#include "server/sandbox/blueprint.h"
+#include "server/sandbox/box_config.h"
 #include "server/sandbox/run.h"
 
 namespace assay {
 
-// A warm place for one run at a time: the server's side of a helper process. After an error it is
-// of no more use. Destroying it kills its run.
+// The message that asks a helper to run `spec` with the `hidden` folders covered. See protocol.h.
+absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec, const std::vector<Path>& hidden);
+
+// The server's handle on one helper process, which runs one program at a time and is reused. A box
+// must be discarded after an error. Destroying it kills its run.
 class Box {
  public:
   struct Streams {
@@ -21,7 +24,7 @@ class Box {
     int errors;
   };
 
-  static absl::StatusOr<std::unique_ptr<Box>> Open(const Blueprint& blueprint);
+  static absl::StatusOr<std::unique_ptr<Box>> Open(const BoxConfig& config);
 
   Box(const Box&) = delete;
   Box& operator=(const Box&) = delete;
@@ -36,15 +39,13 @@ class Box {
   void Kill();
   // Whether the program has started, and all its threads sleep.
   bool IsAsleep() const;
-  // Waits for the end. The result has no output, since that went to the streams.
+  // Waits for the run to end. The result has no output, since that went to the streams.
   absl::StatusOr<RunResult> Finish(const RunSpec& spec);
 
  private:
-  explicit Box(const Blueprint& blueprint) : blueprint_(blueprint) {}
+  explicit Box(const BoxConfig& config) : config_(config) {}
 
-  absl::StatusOr<std::string> Encode(const RunSpec& spec) const;
-
-  const Blueprint& blueprint_;
+  const BoxConfig& config_;
   std::vector<Path> cgroup_folders_;
   Fd socket_;
   std::unique_ptr<Subprocess> helper_;

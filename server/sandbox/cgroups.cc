@@ -66,7 +66,7 @@ absl::StatusOr<std::unique_ptr<Cgroups>> Cgroups::Claim() {
   for (const std::string& controller : version_1 ? Words{"memory", "pids", "cpuacct"} : Words{""}) {
     const std::optional<Path> folder = OwnFolder(controller);
     if (!folder) return absl::NotFoundError("no cgroup hierarchy with its controllers is mounted");
-    if (access(folder->c_str(), W_OK) != 0) return absl::ErrnoToStatus(errno, folder->native());
+    if (access(folder->c_str(), W_OK) != 0) return SystemError(errno, folder->native());
     cgroups->parents_.push_back(*folder);
   }
   if (!version_1) RETURN_IF_ERROR(cgroups->EnableControllers());

@@ -8,7 +8,7 @@
 
 namespace assay {
 
-// The place beneath this process's own cgroup where boxes make theirs.
+// This process's own cgroup, as the parent of the cgroups that boxes make.
 class Cgroups {
  public:
   // Fails, with the reason, if no cgroup is delegated to this process.

@@ -54,4 +54,18 @@ ssize_t ReceiveMessage(int socket, std::span<char> buffer, std::vector<Fd>& desc
   return -1;
 }
 
+ParsedRequest ParseRequest(std::span<char> message) {
+  ParsedRequest parsed;
+  std::memcpy(&parsed.request, message.data(), sizeof(Request));
+  for (size_t at = sizeof(Request); at < message.size(); at += std::strlen(&message[at]) + 1) {
+    auto* list = &parsed.mounts;
+    if (parsed.environment.size() < parsed.request.variable_count) list = &parsed.environment;
+    if (parsed.arguments.size() < parsed.request.argument_count) list = &parsed.arguments;
+    list->push_back(&message[at]);
+  }
+  parsed.arguments.push_back(nullptr);
+  parsed.environment.push_back(nullptr);
+  return parsed;
+}
+
 }  // namespace assay::box

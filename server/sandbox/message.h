@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/os/fd.h"
+#include "server/sandbox/protocol.h"
 
 namespace assay::box {
 
@@ -16,6 +17,19 @@ bool SendMessage(int socket, std::string_view bytes, std::span<const int> descri
 
 // Returns the size of the next message, 0 if the other side has gone, or -1 with errno set.
 ssize_t ReceiveMessage(int socket, std::span<char> buffer, std::vector<Fd>& descriptors);
+
+// A Request and its strings, which point into the message.
+struct ParsedRequest {
+  Request request{};
+  // These two end with a null pointer, for execve(2).
+  std::vector<char*> arguments;
+  std::vector<char*> environment;
+  // Each mount's source, then its target.
+  std::vector<char*> mounts;
+};
+
+// `message` must come from EncodeRequest.
+ParsedRequest ParseRequest(std::span<char> message);
 
 template <typename Struct>
 std::string_view BytesOf(const Struct& value) {

@@ -1,7 +1,8 @@
-// What the server and the helper say to each other over a SOCK_SEQPACKET socket. Both come from one
+// The messages between the server and the helper, over a SOCK_SEQPACKET socket. Both come from one
 // build, so plain structs are enough.
 //
-//   server: Request, with strings after it and the program's descriptors attached
+//   server: Request, with strings after it and the program's descriptors attached, followed by
+//           the archive of work files if there is one
 //   server: any shorter message, to kill the program early (optional)
 //   helper: Report, with /tmp attached if that was asked for
 
@@ -14,8 +15,9 @@
 namespace assay::box {
 
 inline constexpr size_t kMaxMessageBytes = size_t{128} << 10;
-inline constexpr size_t kMaxDescriptors = 8;
-// How often memory is looked at where no cgroup limits it.
+// Three standard streams, five readable files and the archive of work files.
+inline constexpr size_t kMaxDescriptors = 9;
+// How often memory is sampled where no cgroup limits it.
 inline constexpr int kSampleMilliseconds = 5;
 
 // Followed by NUL-terminated strings: the arguments, the environment, and for each mount its source
@@ -28,7 +30,14 @@ struct Request {
   int32_t processes;
   uint32_t argument_count;
   uint32_t variable_count;
-  uint32_t return_scratch;
+  uint16_t return_scratch;
+  uint16_t has_work_files;
+};
+
+// The archive of work files holds, for each file, this header, the name and the content.
+struct WorkFileHeader {
+  int64_t name_bytes;
+  int64_t content_bytes;
 };
 
 enum class Limit : int32_t { kNone, kCpu, kWall, kMemory, kScratch, kOutput };
@@ -38,7 +47,7 @@ struct Report {
   char error[400];
   int64_t cpu_ns;
   int64_t wall_ns;
-  // How much of the wall time the program was ready to run and got no core. Not for brief runs.
+  // How much of the wall time the program was ready to run and got no core. 0 for brief runs.
   int64_t waited_ns;
   int64_t peak_bytes;
   int32_t wait_status;

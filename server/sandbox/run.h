@@ -1,22 +1,31 @@
-// What to run in the sandbox, and the facts that come back. Verdicts are drawn elsewhere.
+// What to run in the sandbox, and what was measured. Verdicts are decided elsewhere.
 
 #ifndef SERVER_SANDBOX_RUN_H_
 #define SERVER_SANDBOX_RUN_H_
 
 #include <sys/wait.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "server/os/file.h"
 #include "server/sandbox/protocol.h"
+#include "server/text/content.h"
 
 namespace assay {
 
 using Limit = box::Limit;
+
+inline constexpr size_t kMaxReadableFiles = 5;
+// These two bound the work files of both a RunSpec and a RunResult. Folders count as files, and
+// "a/b/c" has depth 3.
+inline constexpr size_t kMaxWorkFiles = 1024;
+inline constexpr size_t kMaxWorkFileDepth = 16;
 
 // For all of a run's processes together.
 struct RunLimits {
@@ -33,6 +42,7 @@ struct RunLimits {
 
 struct RunResult;
 
+// A starved run is repeated and reads each Content again, so none may be a Content::Descriptor.
 struct RunSpec {
   // The first is the absolute path of the program, inside the sandbox.
   std::vector<std::string> arguments;
@@ -41,11 +51,21 @@ struct RunSpec {
   // Host folders, shown read-only at /program and /shared. Either may be empty.
   Path program_folder;
   Path shared_folder;
-  // Sealed files, which the program finds as /dev/fd/3, /dev/fd/4 and so on. At most five.
-  std::vector<int> files;
+  // Read-only files, which the program finds as /dev/fd/3, /dev/fd/4 and so on.
+  std::vector<Content> readable_files;
+  // Files that the program finds in /tmp and owns, by relative names such as "in/1.txt". No part of
+  // a name may be empty, "." or "..", and all must fit in limits.scratch_bytes. They are charged to
+  // the run's memory and time as if the program had written them.
+  std::map<std::string, Content> work_files;
+  // Whether to fill RunResult::work_files.
+  bool keep_work_files = false;
   RunLimits limits;
-  // Called after the run with a host path to its /tmp, whose content is not to be trusted.
+  // Called after the run with a host path to its /tmp, whose content is not to be trusted. The
+  // result has no output or errors yet.
   std::function<absl::Status(const Path& scratch, RunResult&)> inspect_scratch;
+  // Called after the run. False means that the folders above have lost files, as when someone
+  // deletes the cache, so the result is the host's fault and not the program's.
+  std::function<bool()> files_are_intact;
 };
 
 struct RunResult {
@@ -67,7 +87,11 @@ struct RunResult {
   std::string output;
   // The start and the end of stderr, up to kKeptErrorBytes each.
   std::string errors;
-  // How many earlier runs were set aside as unfair.
+  // With keep_work_files, the regular files left in /tmp, however the run ended. Links are not
+  // followed. Beyond limits.scratch_bytes in all, kMaxWorkFiles or kMaxWorkFileDepth, this is empty
+  // and `exceeded` is kScratch, unless the run had exceeded another limit.
+  std::map<std::string, std::string> work_files;
+  // How many earlier runs were discarded because they were starved.
   int reruns = 0;
 };
 

@@ -1,65 +1,130 @@
 #include "server/sandbox/sandbox.h"
 
 #include "absl/memory/memory.h"
-#include "server/sandbox/running.h"
+#include "server/sandbox/active_run.h"
+#include "server/sandbox/interaction.h"
+#include "server/sandbox/work_files.h"
 
 namespace assay {
 
-Sandbox::Sandbox(std::unique_ptr<Blueprint> blueprint, int slots)
-    : blueprint_(std::move(blueprint)),
+namespace {
+
+// Called before a slot is taken, because every error after that counts as the host's fault.
+absl::Status CheckSpec(const RunSpec& spec) {
+  if (spec.readable_files.size() > kMaxReadableFiles) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a run can have at most ", kMaxReadableFiles, " readable files"));
+  }
+  return CheckWorkFiles(spec.work_files, spec.limits.scratch_bytes);
+}
+
+absl::Status CheckFilesAreIntact(const RunSpec& spec) {
+  if (!spec.files_are_intact || spec.files_are_intact()) return absl::OkStatus();
+  return absl::AbortedError("a program's files vanished from the cache");
+}
+
+}  // namespace
+
+Sandbox::Sandbox(BoxConfig::Options options, int slots)
+    : options_(std::move(options)),
       slot_count_(slots),
       slots_(slots, [] { return std::make_unique<Slot>(); }) {}
 
-absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Open(const Blueprint::Options& options,
-                                                       int slots) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Blueprint> blueprint, Blueprint::Draw(options));
-  auto sandbox = absl::WrapUnique(new Sandbox(std::move(blueprint), slots));
+absl::StatusOr<const BoxConfig*> Sandbox::config() {
+  const absl::MutexLock lock(mutex_);
+  const absl::Status started = config_ == nullptr ? Start() : absl::OkStatus();
+  if (started.ok()) return config_.get();
+  return HostSetupError(
+      absl::StrCat("this host cannot isolate programs, so it runs none (see assay doctor): ",
+                   started.message()));
+}
+
+absl::Status Sandbox::Start() {
+  ASSIGN_OR_RETURN(std::unique_ptr<BoxConfig> config, BoxConfig::Create(options_));
   const RunSpec probe = {.arguments = {"/bin/true"}};
-  ASSIGN_OR_RETURN(const RunResult result, sandbox->Run(probe, {}, {}));
-  if (result.succeeded()) return sandbox;
-  return absl::InternalError("sandbox: /bin/true " + DescribeEnding(result, probe.limits));
+  const absl::StatusOr<RunResult> result = RunWith(*config, probe, {}, {});
+  if (!result.ok() || !result->succeeded()) {
+    slots_.DropIdle(absl::ZeroDuration());  // Its box refers to `config`.
+    RETURN_IF_ERROR(result.status());
+    return absl::InternalError("sandbox: /bin/true " + DescribeEnding(*result, probe.limits));
+  }
+  for (const Path& folder : std::exchange(to_hide_, {})) config->Hide(folder);
+  config_ = std::move(config);
+  return absl::OkStatus();
+}
+
+void Sandbox::Hide(const Path& folder) {
+  const absl::MutexLock lock(mutex_);
+  if (config_ == nullptr) {
+    to_hide_.push_back(folder);
+  } else {
+    config_->Hide(folder);
+  }
 }
 
 absl::StatusOr<RunResult> Sandbox::Run(const RunSpec& spec, const Content& input,
                                        const StopToken& stop) {
-  return RunUntilFed([&](int wall_factor) -> absl::StatusOr<RunResult> {
+  RETURN_IF_ERROR(CheckSpec(spec));
+  ASSIGN_OR_RETURN(const BoxConfig* const started, config());
+  absl::StatusOr<RunResult> result = RunWith(*started, spec, input, stop);
+  RETURN_IF_ERROR(CheckFilesAreIntact(spec));
+  return result;
+}
+
+absl::StatusOr<Interaction> Sandbox::Interact(const RunSpec& program, const RunSpec& interactor,
+                                              const std::set<int>& approvals,
+                                              const StopToken& stop) {
+  RETURN_IF_ERROR(CheckSpec(program));
+  RETURN_IF_ERROR(CheckSpec(interactor));
+  absl::StatusOr<Interaction> result = RunInteraction(*this, program, interactor, approvals, stop);
+  RETURN_IF_ERROR(CheckFilesAreIntact(program));
+  RETURN_IF_ERROR(CheckFilesAreIntact(interactor));
+  return result;
+}
+
+absl::StatusOr<RunResult> Sandbox::RunWith(const BoxConfig& config, const RunSpec& spec,
+                                           const Content& input, const StopToken& stop) {
+  return RetryIfStarved([&](int wall_factor) -> absl::StatusOr<RunResult> {
     RunSpec stretched = spec;
     stretched.limits.wall_time *= wall_factor;
     RunResult result;
     const auto run = [&](Slot& slot) {
       ASSIGN_OR_RETURN(const Fd sealed, SealedCopy(input));
-      ASSIGN_OR_RETURN(Running running, Running::Start(*slot[0], stretched, sealed.get()));
-      for (const std::array runs = {&running}; !running.result();) {
+      ASSIGN_OR_RETURN(ActiveRun active, ActiveRun::Start(*slot[0], stretched, sealed.get()));
+      for (const std::array runs = {&active}; !active.result();) {
         RETURN_IF_ERROR(stop.Check());
-        RETURN_IF_ERROR(Running::Advance(runs));
+        RETURN_IF_ERROR(ActiveRun::Poll(runs));
       }
-      result = *std::move(running.result());
+      result = *std::move(active.result());
       return absl::OkStatus();
     };
-    RETURN_IF_ERROR(WithSlot(1, run, stop));
+    RETURN_IF_ERROR(WithSlot(config, 1, run, stop));
     return result;
   });
 }
 
 absl::Status Sandbox::WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use,
                                    const StopToken& stop) {
-  return WithSlot(2, [&](Slot& slot) { return use(*slot[0], *slot[1]); }, stop);
+  ASSIGN_OR_RETURN(const BoxConfig* const started, config());
+  return WithSlot(*started, 2, [&](Slot& slot) { return use(*slot[0], *slot[1]); }, stop);
 }
 
-absl::Status Sandbox::WithSlot(int boxes, absl::FunctionRef<absl::Status(Slot&)> use,
-                               const StopToken& stop) {
+absl::Status Sandbox::WithSlot(const BoxConfig& config, int boxes,
+                               absl::FunctionRef<absl::Status(Slot&)> use, const StopToken& stop) {
   ASSIGN_OR_RETURN(Pool<Slot>::Lease slot, slots_.Acquire(stop));
   for (std::unique_ptr<Box>& box : std::span(*slot).first(boxes)) {
     if (box != nullptr && box->HasDied()) box.reset();
     if (box != nullptr) continue;
-    ASSIGN_OR_RETURN(box, Box::Open(*blueprint_));
+    ASSIGN_OR_RETURN(box, Box::Open(config));
   }
   absl::Status status = use(*slot);
-  if (!status.ok()) slot.Discard();
-  return status;
+  if (status.ok()) return status;
+  slot.Discard();
+  // `inspect_scratch` may have blamed the problem.
+  return IsFault(Fault::kProblem, status) ? status : WithFault(Fault::kHost, std::move(status));
 }
 
-absl::StatusOr<RunResult> RunUntilFed(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run) {
+absl::StatusOr<RunResult> RetryIfStarved(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run) {
   int reruns = 0;
   for (const int wall_factor : kWallFactors) {
     ASSIGN_OR_RETURN(RunResult result, run(wall_factor));

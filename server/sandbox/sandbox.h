@@ -3,54 +3,67 @@
 
 #include <array>
 #include <memory>
+#include <set>
 #include <utility>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "server/os/pool.h"
-#include "server/sandbox/blueprint.h"
 #include "server/sandbox/box.h"
-#include "server/sandbox/run.h"
-#include "server/text/content.h"
+#include "server/sandbox/box_config.h"
+#include "server/sandbox/runner.h"
 
 namespace assay {
 
-// Runs untrusted programs, one to a slot, in the order in which they were asked for. A program's
-// fate is a value; an error is the judge's own failure. Thread-safe.
-class Sandbox {
+// The real Runner: one program to a slot, in the order in which they were asked for. It starts on
+// first use, by running a trivial program to prove that isolation works.
+class Sandbox final : public Runner {
  public:
-  // Runs a trivial program to prove that isolation works, and fails with the reason if it does not.
-  static absl::StatusOr<std::unique_ptr<Sandbox>> Open(const Blueprint::Options& options,
-                                                       int slots);
+  Sandbox(BoxConfig::Options options, int slots);
 
+  int slots() const override { return slot_count_; }
+  absl::Status CheckUsable() override { return config().status(); }
   // A starved run is repeated with more wall time. If that does not help, it is an error.
-  absl::StatusOr<RunResult> Run(const RunSpec& spec, const Content& input, const StopToken& stop);
+  absl::StatusOr<RunResult> Run(const RunSpec& spec, const Content& input,
+                                const StopToken& stop) override;
+  absl::StatusOr<Interaction> Interact(const RunSpec& program, const RunSpec& interactor,
+                                       const std::set<int>& approvals,
+                                       const StopToken& stop) override;
 
-  // Lends a slot's two boxes, for programs that take turns.
-  absl::Status WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use, const StopToken& stop);
+  // Hides a folder of answers or records from all later runs, even if it lies under /usr.
+  void Hide(const Path& folder);
 
-  Blueprint& blueprint() { return *blueprint_; }
+  // Starts the sandbox if need be, and returns what this host enforces.
+  absl::StatusOr<const BoxConfig*> config();
   int busy_slots() { return slot_count_ - slots_.available(); }
+
+  // Calls `use` with both boxes of one slot, for a program and its interactor.
+  absl::Status WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use, const StopToken& stop);
 
  private:
   // The second box is opened when it is first needed.
   using Slot = std::array<std::unique_ptr<Box>, 2>;
 
-  Sandbox(std::unique_ptr<Blueprint> blueprint, int slots);
+  absl::Status Start() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::StatusOr<RunResult> RunWith(const BoxConfig& config, const RunSpec& spec,
+                                    const Content& input, const StopToken& stop);
+  absl::Status WithSlot(const BoxConfig& config, int boxes,
+                        absl::FunctionRef<absl::Status(Slot&)> use, const StopToken& stop);
 
-  absl::Status WithSlot(int boxes, absl::FunctionRef<absl::Status(Slot&)> use,
-                        const StopToken& stop);
-
-  const std::unique_ptr<Blueprint> blueprint_;
+  const BoxConfig::Options options_;
   const int slot_count_;
+  absl::Mutex mutex_;
+  std::vector<Path> to_hide_ ABSL_GUARDED_BY(mutex_);
+  // Null until the sandbox has started, and never replaced after that.
+  std::unique_ptr<BoxConfig> config_ ABSL_GUARDED_BY(mutex_);
   Pool<Slot> slots_;
 };
 
 inline constexpr std::array kWallFactors = {1, 3, 9};
 
 // Calls `run` with each factor for its wall time, until its result is not starved.
-absl::StatusOr<RunResult> RunUntilFed(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run);
+absl::StatusOr<RunResult> RetryIfStarved(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run);
 
 }  // namespace assay
 

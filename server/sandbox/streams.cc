@@ -16,14 +16,14 @@ absl::StatusOr<Fd> SealedCopy(const Content& content) {
   ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
   RETURN_IF_ERROR(CopyAll(*source, file.get()));
   if (fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot seal a file");
+    return SystemError(errno, "cannot seal a file");
   }
   return file;
 }
 
 absl::StatusOr<Pipe> MakeProgramPipe() {
   ASSIGN_OR_RETURN(Pipe pipe, MakePipe());
-  if (fchmod(pipe.read_end.get(), 0666) != 0) return absl::ErrnoToStatus(errno, "fchmod");
+  if (fchmod(pipe.read_end.get(), 0666) != 0) return SystemError(errno, "fchmod");
   return pipe;
 }
 
@@ -31,7 +31,7 @@ absl::StatusOr<Capture> Capture::Open(size_t head, size_t tail) {
   ASSIGN_OR_RETURN(Pipe pipe, MakeProgramPipe());
   // The program could reopen the pipe and read it empty between our poll and our read.
   if (fcntl(pipe.read_end.get(), F_SETFL, O_NONBLOCK) != 0) {
-    return absl::ErrnoToStatus(errno, "fcntl");
+    return SystemError(errno, "fcntl");
   }
   return Capture(std::move(pipe), head, tail);
 }
@@ -41,7 +41,7 @@ absl::Status Capture::Drain() {
   // The bound is the most that a pipe can hold. A fast writer must not keep us here.
   for (int64_t taken = 0; taken <= kMiB;) {
     const ssize_t count = TEMP_FAILURE_RETRY(read(read_end(), buffer.data(), buffer.size()));
-    if (count < 0 && errno != EAGAIN) return absl::ErrnoToStatus(errno, "cannot read the output");
+    if (count < 0 && errno != EAGAIN) return SystemError(errno, "cannot read the output");
     if (count <= 0) break;
     const std::string_view piece(buffer.data(), count);
     const size_t room = std::min(piece.size(), head_size_ - head_.size());

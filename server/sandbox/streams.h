@@ -1,4 +1,4 @@
-// What a program reads and writes. None of it is billed to the program's memory.
+// A program's standard streams and readable files. None of them is charged to the program's memory.
 
 #ifndef SERVER_SANDBOX_STREAMS_H_
 #define SERVER_SANDBOX_STREAMS_H_
@@ -27,10 +27,11 @@ class Capture {
   int write_end() const { return pipe_.write_end.get(); }
   int read_end() const { return pipe_.read_end.get(); }
 
-  // Takes what is in the pipe, without waiting.
+  // Reads what is in the pipe, without waiting.
   absl::Status Drain();
 
   int64_t total_bytes() const { return total_bytes_; }
+  // Returns the head and the tail, with an ellipsis between them if bytes were dropped.
   std::string Take();
 
  private:

@@ -39,7 +39,7 @@ constexpr std::string_view kAllowed =
     "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
     "eventfd eventfd2 nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times "
     "alarm getitimer setitimer timer_create timer_settime timer_gettime timer_delete "
-    // Questions
+    // Process and system information
     "getpid getppid gettid getpgid getpgrp getsid getuid geteuid getresuid getgid getegid "
     "getresgid getgroups getpriority getrusage getrandom getcpu sched_getaffinity sched_getparam "
     "sched_getscheduler sched_get_priority_min sched_get_priority_max sysinfo uname capget";
@@ -82,11 +82,11 @@ absl::StatusOr<Fd> CompileSyscallFilter() {
     const int result = seccomp_rule_add_array(filter.get(), SCMP_ACT_ALLOW,
                                               seccomp_syscall_resolve_name(name.c_str()),
                                               conditions.size(), conditions.data());
-    if (result != 0) return absl::ErrnoToStatus(-result, "cannot allow the system call " + name);
+    if (result != 0) return SystemError(-result, "cannot allow the system call " + name);
   }
   ASSIGN_OR_RETURN(Fd file, MakeMemoryFile());
-  RETURN_IF_ERROR(absl::ErrnoToStatus(-seccomp_export_bpf(filter.get(), file.get()),
-                                      "cannot compile the seccomp filter"));
+  RETURN_IF_ERROR(SystemError(-seccomp_export_bpf(filter.get(), file.get()),
+                              "cannot compile the seccomp filter"));
   return file;
 }
 

@@ -4,94 +4,133 @@
 #include <utility>
 
 #include "absl/memory/memory.h"
-#include "absl/status/status.h"
 #include "absl/time/clock.h"
-#include "server/languages/doctor.h"
+#include "server/formats/package_loader.h"
 #include "server/os/host.h"
-#include "server/service/shared_shelf.h"
-#include "server/status/status.h"
-#include "server/store/retention.h"
-#include "server/text/sha256.h"
+#include "server/os/temp_folder.h"
+#include "server/plugins/plugin_loader.h"
+#include "server/service/host_report.h"
 
 namespace assay {
-namespace {
 
-std::unique_ptr<Shelf> MakeShelf(Store& store) {
-  if (!store.is_shared()) return std::make_unique<Shelf>(store.folder(), store.folder());
-  const std::string database = Sha256().Add(store.place()).Finish().substr(0, 16);
-  return std::make_unique<SharedShelf>(store.folder() / "shared" / database, store.shared_files());
+Backend::Backend(Options options, LanguageDefinitions languages, Log& log)
+    : options_(std::move(options)),
+      log_(log),
+      languages_(std::move(languages)),
+      sandbox_({.helper = InstallPrefix() / "libexec/assay/assay-sandbox",
+                .visible = languages_.VisiblePaths(),
+                .use_cgroups = options_.use_cgroups},
+               std::max(1, options_.slots)),
+      cache_(options_.storage.folder / "cache", options_.cache_bytes),
+      toolchains_(languages_, sandbox_, cache_, options_.compile_limits),
+      host_{
+          .languages = languages_, .toolchains = toolchains_, .runner = sandbox_, .cache = cache_} {
 }
 
-}  // namespace
+absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const Options& options, Log& log) {
+  std::vector<Path> folders = options.language_folders;
+  folders.insert(folders.begin(), InstallPrefix() / "share/assay/languages");
+  ASSIGN_OR_RETURN(LanguageDefinitions languages, LanguageDefinitions::Read(folders));
+  auto backend = absl::WrapUnique(new Backend(options, std::move(languages), log));
+  RETURN_IF_ERROR(backend->OpenParts());
+  return backend;
+}
 
-Backend::Backend(const Options& options, Parts parts, Log& log)
-    : options_(options),
-      log_(log),
-      parts_(std::move(parts)),
-      uploads_(store(), options.max_upload_bytes),
-      revisions_(catalog(), toolchains(), store()),
-      errands_(toolchains(), revisions_, *parts_.jobs,
-               /*use_queue=*/store().is_shared() || options.toolchains.slots == 0),
-      problems_(catalog(), toolchains(), errands_, options.max_upload_bytes),
-      records_(store()),
-      grader_(catalog(), store(), uploads_, metrics_),
-      grading_queue_({.threads = 4 * std::max(2, CoreCount()),
-                      .threads_per_lane = std::max(2, CoreCount()),
-                      .max_waiting_calls = options.max_waiting_calls},
-                     [this](const GradingQueue::Requests& requests, const StopToken& stop) {
-                       return grader_.Grade(requests, stop);
-                     }),
-      judge_(catalog(), toolchains(), store(), *parts_.jobs, revisions_, errands_),
-      challenger_(catalog(), errands_, store(), uploads_, metrics_) {}
+Backend::~Backend() {
+  if (storage_ != nullptr) storage_->PrepareToExit();
+  worker_.reset();
+  maintenance_.reset();
+  record_threads_.reset();  // A thread may still be leaving a function of the API.
+}
 
-absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(Options options, Log& log) {
-  const Path& data_folder = options.store.folder;
-  options.catalog.folders.push_back(InstallPrefix() / "libexec/assay/plugins");
-  options.catalog.data_folder = data_folder;
-  Toolchains::Options tools = options.toolchains;
-  tools.prefix = InstallPrefix();
-  tools.cache_folder = data_folder / "cache";
-  tools.slots = std::max(1, tools.slots);
+absl::Status Backend::OpenParts() {
+  std::unique_ptr<Tokens> tokens;
+  if (!options_.tokens.empty()) {
+    ASSIGN_OR_RETURN(tokens, Tokens::Open(options_.tokens, log_));
+  }
+  ASSIGN_OR_RETURN(storage_, Storage::Open(options_.storage));
+  records_.emplace(storage_->connections());
+  uploads_.emplace(storage_->files(), options_.max_upload_bytes);
+  ASSIGN_OR_RETURN(queue_, JobQueue::Open(*storage_, options_.queue));
+  // What dead processes have left. Records stay readable if it fails, as on a full disk.
+  if (is_only_host()) queue_->Sweep().IgnoreError();
+  TempFolder::RemoveAbandoned(storage_->files().draft_folder());
+  RETURN_IF_ERROR(OpenCatalog());
+  revisions_.emplace(*catalog_, storage_->files(), cache_);
+  gate_.emplace(std::move(tokens), options_.max_watchers);
+  watchers_.emplace(*queue_);
+  record_threads_.emplace(16);
+  const bool judges_alone = is_only_host() && options_.slots > 0;
+  job_calls_.emplace(*queue_, *revisions_, languages_, *watchers_, *record_threads_, judges_alone);
+  const ServiceParts parts = {.catalog = *catalog_,
+                              .revisions = *revisions_,
+                              .records = *records_,
+                              .uploads = *uploads_,
+                              .queue = *queue_,
+                              .watchers = *watchers_,
+                              .jobs = *job_calls_,
+                              .host = host_,
+                              .metrics = metrics_,
+                              .log = log_,
+                              .judges_alone = judges_alone,
+                              .max_upload_bytes = options_.max_upload_bytes};
+  api_.emplace(parts, *gate_, *record_threads_, options_.max_grading_calls,
+               [this](const StopToken& stop) {
+                 absl::StatusOr<v1::Host> host = ExamineHost(sandbox_, host_, stop);
+                 if (host.ok()) host->set_slots(options_.slots);
+                 return host;
+               });
+  return absl::OkStatus();
+}
 
-  Parts parts;
-  ASSIGN_OR_RETURN(parts.store, Store::Open(options.store));
-  ASSIGN_OR_RETURN(parts.jobs, Jobs::Open(*parts.store, options.jobs));
-  ASSIGN_OR_RETURN(parts.toolchains, Toolchains::Open(tools));
-  parts.toolchains->Hide(data_folder);
-  for (const Path& secret : options.secrets) parts.toolchains->Hide(secret);
-  parts.shelf = MakeShelf(*parts.store);
-  ASSIGN_OR_RETURN(parts.catalog, Catalog::Open(options.catalog, *parts.shelf, *parts.toolchains));
-  return absl::WrapUnique(new Backend(options, std::move(parts), log));
+absl::Status Backend::OpenCatalog() {
+  Catalog::Options catalog = options_.catalog;
+  catalog.folders.push_back(InstallPrefix() / "libexec/assay/plugins");
+  catalog.data_folder = storage_->folder();
+  catalog.hide = [this](const Path& path) { sandbox_.Hide(path); };
+  PackageOptions packages = options_.packages;
+  packages.link_roots.insert(packages.link_roots.end(), catalog.folders.begin(),
+                             catalog.folders.end());
+  for (const std::vector<Path>& paths :
+       {packages.link_roots, options_.secrets, {storage_->folder(), options_.tokens}}) {
+    for (const Path& path : paths) sandbox_.Hide(path);
+  }
+  Loaders loaders;
+  loaders.push_back(MakePackageLoader(std::move(packages), host_));
+  loaders.push_back(MakePluginLoader(options_.plugin_limits));
+  ASSIGN_OR_RETURN(catalog_,
+                   Catalog::Open(std::move(catalog), std::move(loaders), storage_->files()));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<std::string>> Backend::StartJudging() {
-  if (options_.toolchains.slots == 0) return std::vector<std::string>();
+  if (options_.slots == 0) return std::vector<std::string>();
   ASSIGN_OR_RETURN(std::vector<std::string> languages, LanguagesToTake());
-  runner_ = std::make_unique<JobRunner>(Assignment::Parts{.store = store(),
-                                                          .jobs = *parts_.jobs,
-                                                          .revisions = revisions_,
-                                                          .errands = errands_,
-                                                          .toolchains = toolchains(),
-                                                          .metrics = metrics_,
-                                                          .log = log_},
-                                        languages);
+  worker_.emplace(WorkerParts{.queue = *queue_,
+                              .catalog = *catalog_,
+                              .revisions = *revisions_,
+                              .host = host_,
+                              .metrics = metrics_,
+                              .log = log_,
+                              .is_only_host = is_only_host()},
+                  languages, storage_->progress_interval());
   return languages;
 }
 
 absl::StatusOr<std::vector<std::string>> Backend::LanguagesToTake() {
   for (const std::string& id : options_.languages) {
-    RETURN_IF_ERROR(toolchains().Choose(id, "").status());
-    RETURN_IF_ERROR(toolchains().Find(id, {}).status());
+    RETURN_IF_ERROR(languages_.Choose(id, "").status());
+    RETURN_IF_ERROR(toolchains_.Find(id, {}).status());
   }
   if (!options_.languages.empty()) return options_.languages;
-
-  // On one machine, what does not work here works nowhere, and its job should fail with the reason.
-  if (store().is_shared()) RETURN_IF_ERROR(toolchains().sandbox().status());
+  // On the only host, what does not work here works nowhere, and its job should fail with the
+  // reason.
+  if (!is_only_host()) RETURN_IF_ERROR(sandbox_.CheckUsable());
   std::vector<std::string> languages;
-  for (const auto& [id, definition] : toolchains().definitions()) {
+  for (const auto& [id, definition] : languages_.by_id()) {
     if (definition.data.jury_only()) continue;
     const absl::Status works =
-        store().is_shared() ? toolchains().Find(id, {}).status() : absl::OkStatus();
+        is_only_host() ? absl::OkStatus() : toolchains_.Find(id, {}).status();
     if (works.ok()) languages.push_back(id);
     if (!works.ok() && definition.tool.ok()) {
       log_.Write(Log::Level::kWarning, "language_failed",
@@ -101,49 +140,38 @@ absl::StatusOr<std::vector<std::string>> Backend::LanguagesToTake() {
   return languages;
 }
 
-void Backend::StartChores() {
-  sweeper_.emplace(absl::Seconds(1), [this] {
-    const int64_t lost = parts_.jobs->Sweep().value_or(0);
-    if (lost == 0) return;
-    metrics_.CountFailure("lost_job", lost);
-    log_.Write(Log::Level::kWarning, "jobs_taken_back", {{.key = "count", .value = lost}});
-  });
-  if (const std::optional<absl::Duration> age = options_.payload_lifetime) {
-    pruner_.emplace(std::clamp(*age / 10, absl::Seconds(1), absl::Hours(1)),
-                    [this, age] { Prune(*age); });
-  }
+void Backend::StartMaintenance() {
+  maintenance_.emplace(*storage_, *queue_, metrics_, log_, options_.payload_lifetime);
 }
 
-void Backend::Prune(absl::Duration age) {
-  // The rest can wait for the next time, and must not hold up a shutdown.
-  const StopToken stop([end = absl::Now() + absl::Seconds(20)] { return absl::Now() > end; });
-  const absl::StatusOr<Pruned> pruned = assay::Prune(store(), age, stop);
-  if (!pruned.ok()) {
-    log_.Write(Log::Level::kWarning, "pruning_unfinished",
-               {{.key = "error", .value = pruned.status().message()}});
-  } else if (pruned->payloads + pruned->uploads > 0) {
-    log_.Write(Log::Level::kInfo, "pruned",
-               {{.key = "payloads", .value = pruned->payloads},
-                {.key = "uploads", .value = pruned->uploads}});
-  }
+bool Backend::Drain(absl::Time deadline, absl::FunctionRef<bool(absl::Duration)> drain_calls) {
+  // The only host has to do the jobs that callers are waiting for, and the rest lose little by
+  // starting again. With several hosts, it is the other way round.
+  const bool finishes_jobs = worker_ && !is_only_host();
+  if (finishes_jobs) worker_->StopClaiming();
+  if (!is_healthy()) storage_->PrepareToExit();
+  const bool finished = drain_calls(deadline - absl::Now());
+  return (!finishes_jobs || worker_->AwaitIdle(deadline)) && finished;
 }
 
-absl::StatusOr<std::vector<std::string>> Backend::PublishQueuedProblems() {
-  ASSIGN_OR_RETURN(const std::vector<std::string> ids, parts_.jobs->QueuedProblems());
+absl::StatusOr<std::vector<std::string>> Backend::PinQueuedProblems() {
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, queue_->QueuedProblems());
   std::vector<std::string> missing;
   for (const std::string& id : ids) {
-    const auto problem = catalog().Find(id, {});
-    if (problem.ok()) RETURN_IF_ERROR(revisions_.Publish(**problem, {}));
-    if (!problem.ok()) missing.push_back(id);
+    const absl::StatusOr<TaskPtr> task = catalog_->Find(id, {});
+    if (task.ok()) RETURN_IF_ERROR(revisions_->Pin(**task, {}));
+    if (!task.ok()) missing.push_back(id);
   }
   return missing;
 }
 
 Load Backend::MeasureLoad() {
-  Load load = {.slots = runner_ == nullptr ? 0 : toolchains().slots(),
-               .busy_slots = toolchains().busy_slots(),
-               .waiting_calls = grading_queue_.waiting_calls()};
-  const absl::StatusOr<std::vector<JobCount>> counts = parts_.jobs->Count();
+  Load load = {.slots = worker_ ? sandbox_.slots() : 0,
+               .busy_slots = sandbox_.busy_slots(),
+               .waiting_calls = api_->waiting_grading_calls(),
+               .calls_in_progress = gate_->CallsInProgress()};
+  if (!is_healthy()) return load;
+  const absl::StatusOr<std::vector<JobCount>> counts = queue_->Count();
   load.database_answers = counts.ok();
   for (const JobCount& jobs : counts.value_or(std::vector<JobCount>())) {
     load.queue.push_back({.priority = NameOf(jobs.priority),
@@ -153,12 +181,6 @@ Load Backend::MeasureLoad() {
                           .oldest = jobs.oldest});
   }
   return load;
-}
-
-absl::StatusOr<v1::Host> Backend::ExamineHost(const StopToken& stop) {
-  ASSIGN_OR_RETURN(v1::Host host, assay::ExamineHost(toolchains(), stop));
-  host.set_slots(options_.toolchains.slots);
-  return host;
 }
 
 }  // namespace assay

@@ -7,105 +7,111 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
+#include "server/catalog/catalog.h"
+#include "server/db/storage.h"
+#include "server/formats/read_package.h"
 #include "server/log/log.h"
 #include "server/metrics/endpoint.h"
-#include "server/metrics/metrics.h"
-#include "server/os/periodic.h"
-#include "server/problems/catalog.h"
-#include "server/service/challenger.h"
-#include "server/service/grader.h"
-#include "server/service/grading_queue.h"
-#include "server/service/job_runner.h"
-#include "server/service/judge.h"
-#include "server/service/problems.h"
-#include "server/service/records.h"
-#include "server/store/uploads.h"
+#include "server/os/thread_pool.h"
+#include "server/plugins/limits.h"
+#include "server/sandbox/sandbox.h"
+#include "server/service/api.h"
+#include "server/service/maintenance.h"
+#include "server/worker/worker.h"
 
 namespace assay {
 
-// All of a server or a worker but its transport.
+// All of a server or a worker but its transport. It makes the parts, and connects them.
 class Backend {
  public:
   struct Options {
-    Store::Options store;
-    // The built-in problems are added to its folders. Folders of its own come from `store.folder`,
-    // and so do those of `toolchains`.
+    Storage::Options storage;
+    JobQueue::Options queue;
+    // The built-in problems are added to its folders.
     Catalog::Options catalog;
-    // With 0 slots, contestants' code is left to other processes. A package's own still gets one.
-    Toolchains::Options toolchains;
-    Jobs::Options jobs;
-    // Files to hide from programs, wherever they lie.
-    std::vector<Path> secrets;
+    PackageOptions packages;
+    PluginLimits plugin_limits;
+
+    // With 0, contestants' code is left to other processes. A package's own still gets one slot.
+    int slots = 1;
+    bool use_cgroups = true;
+    // The built-in definitions come before these.
+    std::vector<Path> language_folders;
     // Those whose jobs it takes. All if empty.
     std::vector<std::string> languages;
+    RunLimits compile_limits = kCompileLimits;
+    int64_t cache_bytes = 2048 * kMiB;
+
+    // Without this file, every caller is an admin.
+    Path tokens;
+    // Other files to hide from programs, wherever they lie.
+    std::vector<Path> secrets;
     std::optional<absl::Duration> payload_lifetime;
-    int max_waiting_calls = GradingQueue::Options().max_waiting_calls;
+    int max_grading_calls = GradingQueue::Options().max_waiting_calls;
+    int max_watchers = 50'000;
     int64_t max_upload_bytes = 4096 * kMiB;
   };
 
   // `log` must outlive it.
-  static absl::StatusOr<std::unique_ptr<Backend>> Open(Options options, Log& log);
+  static absl::StatusOr<std::unique_ptr<Backend>> Open(const Options& options, Log& log);
+  ~Backend();
 
   // Begins to work the queue off, and returns the languages that it takes. Call it once.
   absl::StatusOr<std::vector<std::string>> StartJudging();
-  // Begins to take back the jobs of the dead, and to prune.
-  void StartChores();
-  // Null if it judges nothing.
-  JobRunner* runner() { return runner_.get(); }
 
-  // For jobs that came into a shared queue by other means than a server. Returns the problems that
-  // it could not find for them.
-  absl::StatusOr<std::vector<std::string>> PublishQueuedProblems();
+  void StartMaintenance();
 
-  absl::StatusOr<v1::Host> ExamineHost(const StopToken& stop);
+  // Gives the calls, through `drain_calls`, and the jobs until one deadline to finish. Returns
+  // whether they did.
+  bool Drain(absl::Time deadline, absl::FunctionRef<bool(absl::Duration)> drain_calls);
+
+  // For jobs that came into the queue by other means than a server. Returns the problems that it
+  // could not find for them.
+  absl::StatusOr<std::vector<std::string>> PinQueuedProblems();
+
+  bool is_healthy() const { return !maintenance_ || maintenance_->database_answers(); }
   Load MeasureLoad();
 
-  Toolchains& toolchains() { return *parts_.toolchains; }
-  Catalog& catalog() { return *parts_.catalog; }
-  Store& store() { return *parts_.store; }
+  Api& api() { return *api_; }
+  Gate& gate() { return *gate_; }
+  Catalog& catalog() { return *catalog_; }
+  Storage& storage() { return *storage_; }
   Metrics& metrics() { return metrics_; }
-  const Uploads& uploads() const { return uploads_; }
-  Problems& problems() { return problems_; }
-  Records& records() { return records_; }
-  const Grader& grader() const { return grader_; }
-  GradingQueue& grading_queue() { return grading_queue_; }
-  Judge& judge() { return judge_; }
-  Challenger& challenger() { return challenger_; }
 
  private:
-  // Those that can fail to open.
-  struct Parts {
-    std::unique_ptr<Store> store;
-    std::unique_ptr<Jobs> jobs;
-    std::unique_ptr<Toolchains> toolchains;
-    std::unique_ptr<Shelf> shelf;
-    std::unique_ptr<Catalog> catalog;
-  };
+  Backend(Options options, LanguageDefinitions languages, Log& log);
 
-  Backend(const Options& options, Parts parts, Log& log);
-
+  absl::Status OpenParts();
+  absl::Status OpenCatalog();
   absl::StatusOr<std::vector<std::string>> LanguagesToTake();
-
-  void Prune(absl::Duration age);
+  bool is_only_host() const { return !options_.storage.spans_machines(); }
 
   const Options options_;
   Log& log_;
-  const Parts parts_;
   Metrics metrics_;
-  const Uploads uploads_;
-  Revisions revisions_;
-  Errands errands_;
-  Problems problems_;
-  Records records_;
-  Grader grader_;
-  GradingQueue grading_queue_;
-  Judge judge_;
-  Challenger challenger_;
-  std::unique_ptr<JobRunner> runner_;
-  std::optional<Periodic> sweeper_;
-  std::optional<Periodic> pruner_;
+
+  const LanguageDefinitions languages_;
+  Sandbox sandbox_;
+  FolderCache cache_;
+  Toolchains toolchains_;
+  const HostTools host_;
+
+  // Each part may use those before it.
+  std::unique_ptr<Storage> storage_;
+  std::optional<Records> records_;
+  std::optional<Uploads> uploads_;
+  std::unique_ptr<JobQueue> queue_;
+  std::unique_ptr<Catalog> catalog_;
+  std::optional<Revisions> revisions_;
+  std::optional<Gate> gate_;
+  std::optional<JobWatchers> watchers_;
+  std::optional<ThreadPool> record_threads_;
+  std::optional<JobCalls> job_calls_;
+  std::optional<Api> api_;
+  std::optional<Worker> worker_;
+  std::optional<Maintenance> maintenance_;
 };
 
 }  // namespace assay

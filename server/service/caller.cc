@@ -73,7 +73,7 @@ v1::Submission WithoutSecrets(const v1::Submission& record) {
 
 absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record) {
   if (caller.is_trusted()) return record;
-  if (record.caller() != caller.name) return absl::NotFoundError("there is no " + record.name());
+  if (!MaySee(caller, record)) return absl::NotFoundError("there is no " + record.name());
   return WithoutSecrets(record);
 }
 
@@ -83,15 +83,22 @@ v1::Problem ShownTo(const Caller& caller, v1::Problem problem) {
   return problem;
 }
 
+v1::RunProgramResponse ShownTo(const Caller& caller, v1::RunProgramResponse run) {
+  if (!caller.is_trusted()) {  // These would tell what others have sent.
+    run.mutable_compilation()->clear_cached();
+    run.mutable_compilation()->clear_wall_time();
+  }
+  return run;
+}
+
 absl::Status ShownTo(const Caller& caller, const absl::Status& error) {
-  // The others may quote a package, its programs or the database.
-  const bool is_about_the_call = absl::IsInvalidArgument(error) || absl::IsNotFound(error) ||
-                                 absl::IsAlreadyExists(error) || absl::IsPermissionDenied(error) ||
-                                 absl::IsUnauthenticated(error) || absl::IsCancelled(error) ||
-                                 absl::IsResourceExhausted(error);
+  // The others may quote a package, its programs, its files' names or the database.
+  const bool is_about_the_call = absl::IsCancelled(error) || (IsFault(Fault::kCaller, error) &&
+                                                              !absl::IsFailedPrecondition(error));
   if (error.ok() || caller.is_trusted() || is_about_the_call) return error;
-  const bool will_pass = absl::IsUnavailable(error) || absl::IsAborted(error);
-  return {error.code(), will_pass ? "the judge is not available; try again" : kAskTheOperator};
+  const std::string_view message =
+      AsksForRetry(error) ? "the judge is not available; try again" : kAskTheOperator;
+  return WithFault(FaultOf(error), {error.code(), message});
 }
 
 }  // namespace assay

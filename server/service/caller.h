@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "assay/v1/judge_service.pb.h"
 #include "assay/v1/problem.pb.h"
 #include "assay/v1/submission.pb.h"
 
@@ -23,12 +24,17 @@ struct Caller {
   bool is_trusted() const { return role == Role::kJudge || role == Role::kAdmin; }
 };
 
-// These three give what the caller may see.
+inline bool MaySee(const Caller& caller, const v1::Submission& record) {
+  return caller.is_trusted() || record.caller() == caller.name;
+}
+
+// The functions below give what the caller may see.
 
 // NOT_FOUND if the record is not theirs. For one who is not trusted, it copies only the fields that
 // are known to be harmless, so a new field starts out hidden.
 absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record);
 v1::Problem ShownTo(const Caller& caller, v1::Problem problem);
+v1::RunProgramResponse ShownTo(const Caller& caller, v1::RunProgramResponse run);
 absl::Status ShownTo(const Caller& caller, const absl::Status& error);
 
 }  // namespace assay

@@ -37,9 +37,8 @@ absl::Status GradingQueue::Push(Call call) {
 
   const absl::MutexLock lock(mutex_);
   if (waiting_calls_ >= options_.max_waiting_calls || waiting_bytes_ + bytes > kMaxQueuedBytes) {
-    return absl::ResourceExhaustedError(absl::StrCat("the queue is full, with ", waiting_calls_,
-                                                     " calls of ", waiting_bytes_ / kMiB,
-                                                     " MiB; try again later"));
+    return LimitError(absl::StrCat("the queue is full, with ", waiting_calls_, " calls of ",
+                                   waiting_bytes_ / kMiB, " MiB; try again later"));
   }
   ++waiting_calls_;
   waiting_bytes_ += bytes;

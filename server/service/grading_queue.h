@@ -15,7 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "assay/v1/grader_service.pb.h"
-#include "server/problems/problem.h"
+#include "server/task/jury.h"
 
 namespace assay {
 
@@ -70,21 +70,21 @@ class GradingQueue {
   using Lanes = std::map<std::string, Lane>;
 
   void Work();
-  // The lane with a free thread whose first call has waited longest. These two need `mutex_`.
-  Lanes::iterator NextLane();
-  std::vector<Call> TakeGroup(Lane& lane);
+  // The lane with a free thread whose first call has waited longest.
+  Lanes::iterator NextLane() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::vector<Call> TakeGroup(Lane& lane) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void GradeGroup(std::vector<Call> group) const;
 
   const Options options_;
   const GradeFunction grade_;
   absl::Mutex mutex_;
   absl::CondVar has_work_;
-  Lanes lanes_;
-  int waiting_calls_ = 0;
-  int64_t waiting_bytes_ = 0;
-  uint64_t next_ticket_ = 0;
-  bool ending_ = false;
-  std::vector<std::jthread> threads_;
+  Lanes lanes_ ABSL_GUARDED_BY(mutex_);
+  int waiting_calls_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t waiting_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t next_ticket_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool ending_ ABSL_GUARDED_BY(mutex_) = false;
+  std::vector<std::jthread> threads_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace assay

@@ -21,7 +21,7 @@ inline constexpr int64_t kMaxQueuedBytes = 1024 * kMiB;
 inline constexpr size_t kMaxBatchItems = 10'000;
 inline constexpr size_t kMaxLabelBytes = 256;
 inline constexpr int kMaxStressRuns = 16;
-// For each call of Rejudge, where workers do it.
+// For each call of Rejudge.
 inline constexpr int kMaxRejudgesAtOnce = 64;
 
 inline absl::Status CheckLabel(std::string_view field, std::string_view label) {

@@ -6,16 +6,16 @@
 
 #include "absl/status/statusor.h"
 #include "assay/v1/submission.pb.h"
+#include "server/records/records.h"
 #include "server/service/limits.h"
 #include "server/status/status.h"
-#include "server/store/store.h"
 
 namespace assay {
 
 // Checks a request's labels, and gives them and a fingerprint to the record, which has its payload.
 // Returns the first record if the request is a retry.
 template <typename Request>
-absl::StatusOr<std::optional<v1::Submission>> FindRetried(Store& store, const Request& request,
+absl::StatusOr<std::optional<v1::Submission>> FindRetried(Records& records, const Request& request,
                                                           std::string_view caller,
                                                           NewRecord& record) {
   RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
@@ -25,7 +25,7 @@ absl::StatusOr<std::optional<v1::Submission>> FindRetried(Store& store, const Re
   record.submission.set_request_id(request.request_id());
   if (request.request_id().empty()) return std::nullopt;
   record.fingerprint = RequestFingerprint(request.problem(), request.contestant(), record.payload);
-  return store.FindRequest(record);
+  return records.FindRequest(record);
 }
 
 }  // namespace assay

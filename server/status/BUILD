@@ -1,4 +1,4 @@
-load("//tools/build:cc.bzl", "assay_library")
+load("//tools/build:cc.bzl", "assay_library", "assay_test")
 
 package(default_visibility = [
     "//server:__subpackages__",
@@ -7,6 +7,12 @@ package(default_visibility = [
 
 assay_library(
     name = "status",
+    srcs = ["status.cc"],
     hdrs = ["status.h"],
     deps = ["@env//:absl"],
+)
+
+assay_test(
+    name = "status_test",
+    deps = [":status"],
 )

@@ -27,15 +27,18 @@ Content Content::File(Path path, std::shared_ptr<const void> owner) {
 }
 
 Content Content::Descriptor(int fd, Path name) {
+  return OnDemand(std::move(name), [fd] { return Fd(fcntl(fd, F_DUPFD_CLOEXEC, 0)); });
+}
+
+Content Content::OnDemand(Path name, std::function<absl::StatusOr<Fd>()> open) {
   Content content = File(std::move(name));
-  content.fd_ = fd;
+  content.open_ = std::make_shared<decltype(open)>(std::move(open));
   return content;
 }
 
 absl::StatusOr<std::unique_ptr<Source>> Content::Open() const {
   if (path_ == nullptr) return std::make_unique<MemorySource>(bytes_);
-  ASSIGN_OR_RETURN(Fd fd,
-                   fd_ < 0 ? OpenFile(*path_, O_RDONLY) : Fd(fcntl(fd_, F_DUPFD_CLOEXEC, 0)));
+  ASSIGN_OR_RETURN(Fd fd, open_ == nullptr ? OpenFile(*path_, O_RDONLY) : (*open_)());
   return std::make_unique<FileSource>(std::move(fd), path_->native());
 }
 

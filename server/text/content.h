@@ -2,6 +2,7 @@
 #define SERVER_TEXT_CONTENT_H_
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -21,8 +22,11 @@ class Content {
   // What is left to read from `fd`, which stays open. `name` is for errors.
   static Content Descriptor(int fd, Path name);
 
+  // A file that `open` fetches whenever it is read, so that it holds no descriptor until then.
+  static Content OnDemand(Path name, std::function<absl::StatusOr<Fd>()> open);
+
   size_t bytes_in_memory() const { return bytes_.size(); }
-  // Not for a descriptor.
+  // Only for bytes in memory or a file by its path.
   int64_t Size() const { return path_ == nullptr ? std::ssize(bytes_) : FileSize(*path_); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open() const;
@@ -33,7 +37,8 @@ class Content {
   std::string_view bytes_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const Path> path_;
-  int fd_ = -1;
+  // Null if `path_` is opened by its name.
+  std::shared_ptr<const std::function<absl::StatusOr<Fd>()>> open_;
 };
 
 }  // namespace assay

@@ -1,4 +1,4 @@
-load("//tools/build:cc.bzl", "assay_library")
+load("//tools/build:cc.bzl", "assay_fuzzer", "assay_library", "assay_test")
 
 package(default_visibility = [
     "//server:__subpackages__",
@@ -20,7 +20,7 @@ assay_library(
     deps = [
         "//proto:error",
         "//server/status",
-        "//server/text:escape",
+        "//server/text",
     ],
 )
 
@@ -28,4 +28,28 @@ assay_library(
     name = "enum_words",
     hdrs = ["enum_words.h"],
     deps = ["@env//:absl"],
+)
+
+assay_library(
+    name = "parse_request",
+    srcs = ["parse_request.cc"],
+    hdrs = ["parse_request.h"],
+    deps = [
+        "//server/status",
+        "@env//:protobuf",
+    ],
+)
+
+assay_test(
+    name = "parse_request_test",
+    deps = [
+        ":error",
+        ":parse_request",
+        "//proto:grader_service",
+    ],
+)
+
+assay_fuzzer(
+    name = "parse_request_fuzzer",
+    deps = [":parse_request"],
 )

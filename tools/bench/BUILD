@@ -6,8 +6,7 @@ assay_library(
     srcs = ["measure.cc"],
     hdrs = ["measure.h"],
     deps = [
-        "//server/os:arguments",
-        "//server/os:file",
+        "//server/os",
     ],
 )
 
@@ -17,8 +16,7 @@ assay_library(
     hdrs = ["running_server.h"],
     deps = [
         ":measure",
-        "//server/os:subprocess",
-        "//server/os:temp_folder",
+        "//server/os",
         "//server/rpc:client",
     ],
 )
@@ -52,8 +50,7 @@ assay_binary(
     deps = [
         ":running_server",
         "//proto:grader_service",
-        "//server/os:host",
-        "//server/os:process_tree",
+        "//server/os",
         "//solvers/boj_2484:solver",
     ],
 )
@@ -73,6 +70,7 @@ assay_binary(
     deps = [
         ":measure",
         "//server/languages",
+        "//server/sandbox",
     ],
 )
 
@@ -96,20 +94,35 @@ assay_binary(
 
 assay_binary(
     name = "queue_binary",
+    testonly = True,
     srcs = ["queue.cc"],
     deps = [
         ":measure",
-        "//server/store:jobs",
-        "//server/store:scratch_database",
+        "//server/queue",
+        "//server/testing:scratch_database",
     ],
 )
 
 sh_binary(
     name = "queue",
+    testonly = True,
     srcs = ["//tools:scratch-postgres"],
     args = [
         "run",
         "$(rootpath :queue_binary)",
     ],
     data = [":queue_binary"],
+)
+
+sh_binary(
+    name = "scale",
+    srcs = ["with_client.sh"],
+    args = [
+        "$(rootpath //:prefix)",
+        "$(rootpath scale.py)",
+    ],
+    data = [
+        "scale.py",
+        "//:prefix",
+    ],
 )

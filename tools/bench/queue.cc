@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/time.h"
-#include "server/store/jobs.h"
-#include "server/store/scratch_database.h"
+#include "server/queue/job_queue.h"
+#include "server/testing/scratch_database.h"
 #include "server/wire/time.h"
 #include "tools/bench/measure.h"
 
@@ -34,8 +34,11 @@ NewRecord Queued(int number, const char* language) {
   return record;
 }
 
-v1::Submission WithThirtyTests(v1::Submission submission, v1::Submission::State state) {
-  submission.clear_payload();
+JobReply WithThirtyTests(const JobRequest& request, v1::Submission::State state) {
+  JobReply reply;
+  v1::Submission& submission = *reply.mutable_submission();
+  submission.set_problem(request.problem());
+  submission.mutable_program()->set_language(request.rejudge().program().language());
   submission.set_state(state);
   if (state == v1::Submission::STATE_DONE) submission.set_verdict(v1::VERDICT_ACCEPTED);
   for (int number = 0; number < 30; ++number) {
@@ -44,7 +47,7 @@ v1::Submission WithThirtyTests(v1::Submission submission, v1::Submission::State 
     test.set_verdict(v1::VERDICT_ACCEPTED);
     *test.mutable_execution()->mutable_cpu_time() = ToProto(absl::Microseconds(12'345 * number));
   }
-  return submission;
+  return reply;
 }
 
 class Queue {
@@ -56,7 +59,8 @@ class Queue {
   }
 
   double Add(int count, const char* language) {
-    return Rate(8, count, [&](int, int number) { Must(jobs_->Enqueue(Queued(number, language))); });
+    return Rate(8, count,
+                [&](int, int number) { Must(jobs_->AddSubmission(Queued(number, language))); });
   }
 
   // What a worker does for one submission.
@@ -64,23 +68,23 @@ class Queue {
     const Worker worker(url_, connections);
     return Rate(connections, kJobsPerRound, [&](int, int) {
       const Job job = worker.Claim();
-      CHECK(Must(
-          worker.jobs->Report(job, WithThirtyTests(worker.Read(job), v1::Submission::STATE_DONE))));
+      CHECK(Must(worker.jobs->Report(
+          job, WithThirtyTests(worker.Read(job), v1::Submission::STATE_DONE), /*is_last=*/true)));
     });
   }
 
   // What it does four times a second while it judges.
   double ReportProgress(int connections) {
     const Worker worker(url_, connections);
-    std::vector<std::pair<Job, v1::Submission>> held(connections);
+    std::vector<std::pair<Job, JobReply>> held(connections);
     for (auto& [job, progress] : held) {
       job = worker.Claim();
       progress = WithThirtyTests(worker.Read(job), v1::Submission::STATE_RUNNING);
     }
     const double rate = Rate(connections, kJobsPerRound, [&](int caller, int) {
-      CHECK(Must(worker.jobs->Report(held[caller].first, held[caller].second)));
+      CHECK(Must(worker.jobs->Report(held[caller].first, held[caller].second, /*is_last=*/false)));
     });
-    for (const auto& [job, progress] : held) CHECK(Must(worker.jobs->Release(job, "")));
+    for (const auto& [job, progress] : held) Must(worker.jobs->Release(job, absl::OkStatus()));
     return rate;
   }
 
@@ -88,12 +92,12 @@ class Queue {
   struct Worker {
     // Its connections are made before any clock starts.
     Worker(const std::string& url, int connections)
-        : store(Must(Store::Open({.database_url = url, .database_connections = connections}))),
-          jobs(Must(Jobs::Open(*store, {}))) {
+        : storage(Must(Storage::Open({.database_url = url, .database_connections = connections}))),
+          jobs(Must(JobQueue::Open(*storage, {}))) {
       std::vector<Pool<Database>::Lease> all;
       for (int i = 0; i < connections; ++i) {
-        CHECK_OK(
-            all.emplace_back(Must(store->connections().Reader()))->Run("SELECT FROM jobs LIMIT 1"));
+        CHECK_OK(all.emplace_back(Must(storage->connections().Reader()))
+                     ->Run("SELECT FROM jobs LIMIT 1"));
       }
     }
 
@@ -102,19 +106,18 @@ class Queue {
       CHECK(job.has_value());
       return *job;
     }
-    v1::Submission Read(const Job& job) const {
-      return Must(store->Get(SubmissionName(job.submission_id), v1::SUBMISSION_VIEW_FULL));
-    }
+    JobRequest Read(const Job& job) const { return Must(jobs->RequestOf(job)); }
 
     const std::vector<std::string> languages = {"", "c", "cpp", "java", "node", "python"};
-    const std::unique_ptr<Store> store;
-    const std::unique_ptr<Jobs> jobs;
+    const std::unique_ptr<Storage> storage;
+    const std::unique_ptr<JobQueue> jobs;
   };
 
   const std::string url_ = NewScratchDatabase();
-  const std::unique_ptr<Store> store_ =
-      Must(Store::Open({.database_url = url_, .database_connections = 8}));
-  const std::unique_ptr<Jobs> jobs_ = Must(Jobs::Open(*store_, {.max_waiting = 1'000'000}));
+  const std::unique_ptr<Storage> storage_ =
+      Must(Storage::Open({.database_url = url_, .database_connections = 8}));
+  const std::unique_ptr<JobQueue> jobs_ =
+      Must(JobQueue::Open(*storage_, {.max_waiting = 1'000'000}));
 };
 
 void Measure() {

@@ -36,14 +36,18 @@ double Microseconds(int runs, absl::Duration pause, const std::function<void()>&
 
 void Measure(const Path& prefix, const std::string& bwrap) {
   const TempFolder folder = Must(TempFolder::Create("/dev/shm"));
-  const std::unique_ptr<Toolchains> toolchains =
-      Must(Toolchains::Open({.cache_folder = folder.path() / "cache", .prefix = prefix}));
-  const Build build = Must(Must(toolchains->Find("c", {}))->CompileSubmitted(kSource, {}, {}));
+  const LanguageDefinitions languages =
+      Must(LanguageDefinitions::Read({prefix / "share/assay/languages"}));
+  Sandbox sandbox(
+      {.helper = prefix / "libexec/assay/assay-sandbox", .visible = languages.VisiblePaths()},
+      /*slots=*/1);
+  FolderCache cache(folder.path() / "cache", 64 * kMiB);
+  Toolchains toolchains(languages, sandbox, cache);
+  const Build build = Must(Must(toolchains.Find("c", {}))->CompileSubmitted(kSource, {}, {}));
   if (!build.executable) LOG(FATAL) << build.reason;
   const RunSpec spec = build.executable->Spec({});
-  Sandbox* const sandbox = Must(toolchains->sandbox());
   const auto sandboxed = [&] {
-    CHECK_EQ(Must(sandbox->Run(spec, Content::Borrow("1 2"), {})).output, "3");
+    CHECK_EQ(Must(sandbox.Run(spec, Content::Borrow("1 2"), {})).output, "3");
   };
 
   const Path input = folder.path() / "input";

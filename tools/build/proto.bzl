@@ -22,18 +22,6 @@ def cc_messages(name, folder = "assay/v1", deps = []):
     flags = ["--cpp_out=$(RULEDIR)"]
     _cc_generated(name, "%s/%s.proto" % (folder, name), ".pb", flags, deps = deps + ["@env//:protobuf"])
 
-def cc_stubs(name, messages, visibility):
-    """The gRPC stubs of a cc_messages target. They are apart because gRPC is slow to compile."""
-    _cc_generated(
-        name,
-        "assay/v1/%s.proto" % messages.lstrip(":"),
-        ".grpc.pb",
-        ["--grpc_out=$(RULEDIR)", "--plugin=protoc-gen-grpc=$$(command -v grpc_cpp_plugin)"],
-        copts = ["-O1"],
-        visibility = visibility,
-        deps = [messages, "@env//:grpc"],
-    )
-
 def python_protos(name, srcs):
     """Python messages, their type stubs and gRPC stubs."""
     _protoc(name, srcs, ["_pb2.py", "_pb2.pyi", "_pb2_grpc.py"], [

@@ -7,8 +7,8 @@
 #include "server/cli/backend_options.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/db/copy.h"
 #include "server/status/status.h"
-#include "server/store/copy.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -24,8 +24,8 @@ class Backup final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const Store::Options options, ExistingStore(session.options()));
-    if (!options.database_url.empty()) {
+    ASSIGN_OR_RETURN(const Storage::Options options, ExistingStorage(session.options()));
+    if (options.spans_machines()) {
       return absl::InvalidArgumentError(
           "a PostgreSQL database holds everything; back it up with pg_dump");
     }

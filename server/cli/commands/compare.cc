@@ -5,7 +5,7 @@
 #include "server/cli/comparison_options.h"
 #include "server/cli/files.h"
 #include "server/cli/print.h"
-#include "server/grading/check.h"
+#include "server/judging/check.h"
 
 namespace assay {
 namespace {
@@ -33,9 +33,9 @@ class Compare final : public Command {
   absl::StatusOr<v1::CompareOutputResponse> InPlace() const {
     ASSIGN_OR_RETURN(const Content answer, FileArgument(answer_));
     ASSIGN_OR_RETURN(const Content output, FileArgument(output_));
-    ASSIGN_OR_RETURN(Ruling ruling, CompareContents(answer, output, request_.comparison()));
+    ASSIGN_OR_RETURN(CheckResult result, CompareContents(answer, output, request_.comparison()));
     v1::CompareOutputResponse response;
-    RecordRuling(std::move(ruling), response);
+    RecordCheckResult(std::move(result), response);
     return response;
   }
 

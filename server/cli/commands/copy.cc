@@ -1,4 +1,4 @@
-#include "server/store/copy.h"
+#include "server/db/copy.h"
 
 #include <cstdint>
 #include <memory>
@@ -26,23 +26,23 @@ class Copy final : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const Backend::Options options, BackendOptions(session.options()));
-    if (options.store.database_url.empty()) {
+    if (!options.storage.spans_machines()) {
       return absl::InvalidArgumentError("say where to copy it, with --database URL");
     }
-    RETURN_IF_ERROR(RequireRecords(options.store.folder));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> from,
-                     Store::Open({.folder = options.store.folder}));
+    RETURN_IF_ERROR(RequireRecords(options.storage.folder));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Storage> from,
+                     Storage::Open({.folder = options.storage.folder}));
     Log silent_log;
     ASSIGN_OR_RETURN(const std::unique_ptr<Backend> to, Backend::Open(options, silent_log));
-    ASSIGN_OR_RETURN(const int64_t count, CopyToDatabase(*from, to->store()));
-    ASSIGN_OR_RETURN(const std::vector<std::string> missing, to->PublishQueuedProblems());
+    ASSIGN_OR_RETURN(const int64_t count, CopyToDatabase(*from, to->storage()));
+    ASSIGN_OR_RETURN(const std::vector<std::string> missing, to->PinQueuedProblems());
     for (const std::string& id : missing) {
       Complain("programs wait for " + id +
                ", which is not under --problems; give it to the workers until they are judged");
     }
     Print(session.json() ? absl::StrFormat("{\"records\": %d}\n", count)
                          : Printable(absl::StrCat("copied ", Counted(count, "record"), " to ",
-                                                  to->store().place())) +
+                                                  to->storage().place())) +
                                "\n");
     return Exit::kDone;
   }

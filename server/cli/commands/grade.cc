@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-class Grade final : public Command {
+class GradeOutput final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command = *program.add_subcommand("grade", "Grade an output and record it");
@@ -52,6 +52,6 @@ class Grade final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> GradeCommand() { return std::make_unique<Grade>(); }
+std::unique_ptr<Command> GradeCommand() { return std::make_unique<GradeOutput>(); }
 
 }  // namespace assay

@@ -5,7 +5,7 @@
 #include "server/cli/command.h"
 #include "server/cli/print.h"
 #include "server/os/host.h"
-#include "server/problems/id.h"
+#include "server/task/id.h"
 
 namespace assay {
 namespace {

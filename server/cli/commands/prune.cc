@@ -8,8 +8,8 @@
 #include "server/cli/command.h"
 #include "server/cli/keep_days.h"
 #include "server/cli/print.h"
+#include "server/records/retention.h"
 #include "server/status/status.h"
-#include "server/store/retention.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -25,8 +25,8 @@ class PrunePayloads final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    ASSIGN_OR_RETURN(const Store::Options options, ExistingStore(session.options()));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(options));
+    ASSIGN_OR_RETURN(const Storage::Options options, ExistingStorage(session.options()));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Storage> store, Storage::Open(options));
     ASSIGN_OR_RETURN(const Pruned pruned, Prune(*store, *age_));
     Print(session.json()
               ? absl::StrFormat("{\"payloads\": %d, \"uploads\": %d}\n", pruned.payloads,

@@ -22,13 +22,14 @@ class Serve final : public Command {
     command.add_option("--listen", transport_.listen, "Port 0 picks a free one")
         ->type_name("HOST:PORT")
         ->capture_default_str();
-    RefuseEmpty(command.add_option("--tokens", transport_.tokens, "Require a token from this list"))
+    RefuseEmpty(command.add_option("--tokens", tokens_, "Require a token from this list"))
         ->type_name("FILE");
     command.add_flag("--allow-unauthenticated", transport_.allow_unauthenticated,
                      "Listen beyond loopback even where anybody may call");
     AddKeepDaysOption(command, payload_lifetime_);
     AddLimitOption(command, "--queue-limit", waiting_calls_, "Grading calls that may wait");
     AddLimitOption(command, "--program-queue-limit", waiting_programs_, "Programs that may wait");
+    AddLimitOption(command, "--watcher-limit", watchers_, "Calls that may wait for submissions");
     AddLimitOption(command, "--upload-limit-mib", upload_mib_, "The largest upload");
     daemon_.Declare(command);
     return command;
@@ -43,14 +44,16 @@ class Serve final : public Command {
       return absl::InvalidArgumentError("--token-file is for callers; serve takes --tokens FILE");
     }
     ASSIGN_OR_RETURN(transport_.tls, Tls::Read(common.tls));
+    transport_.has_tokens = !tokens_.empty();
     RETURN_IF_ERROR(Server::Check(transport_));
 
     ASSIGN_OR_RETURN(Backend::Options options, daemon_.Configure(common));
-    options.max_waiting_calls = waiting_calls_;
-    options.jobs.max_waiting = waiting_programs_;
+    options.max_grading_calls = waiting_calls_;
+    options.queue.max_waiting = waiting_programs_;
     options.max_upload_bytes = upload_mib_ * kMiB;
     options.payload_lifetime = payload_lifetime_;
-    options.secrets.push_back(transport_.tokens);
+    options.max_watchers = watchers_;
+    options.tokens = tokens_;
     RETURN_IF_ERROR(daemon_.Open(options));
     Backend& backend = daemon_.backend();
     ASSIGN_OR_RETURN(const std::vector<std::string> problems, backend.catalog().Ids());
@@ -75,9 +78,11 @@ class Serve final : public Command {
 
   Daemon daemon_;
   Server::Options transport_ = {.listen = "127.0.0.1:50051"};
+  Path tokens_;
   std::optional<absl::Duration> payload_lifetime_;
-  int waiting_calls_ = Backend::Options().max_waiting_calls;
-  int waiting_programs_ = static_cast<int>(Jobs::Options().max_waiting);
+  int watchers_ = Backend::Options().max_watchers;
+  int waiting_calls_ = Backend::Options().max_grading_calls;
+  int waiting_programs_ = static_cast<int>(JobQueue::Options().max_waiting);
   int upload_mib_ = static_cast<int>(Backend::Options().max_upload_bytes / kMiB);
 };
 

@@ -11,7 +11,7 @@
 #include "server/cli/files.h"
 #include "server/cli/print.h"
 #include "server/cli/session.h"
-#include "server/problems/package/load.h"
+#include "server/formats/recognise.h"
 #include "server/status/status.h"
 #include "server/text/content.h"
 #include "server/text/escape.h"

@@ -14,7 +14,7 @@
 namespace assay {
 namespace {
 
-class Worker final : public Command {
+class RunWorker final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command =
@@ -25,11 +25,11 @@ class Worker final : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(const Backend::Options options, daemon_.Configure(session.options()));
-    if (session.remote() || options.store.database_url.empty()) {
+    if (session.remote() || !options.storage.spans_machines()) {
       return absl::InvalidArgumentError(
           "a worker gets its work from the servers' database; give --database URL");
     }
-    if (options.toolchains.slots == 0) return absl::InvalidArgumentError("a worker needs a slot");
+    if (options.slots == 0) return absl::InvalidArgumentError("a worker needs a slot");
     RETURN_IF_ERROR(daemon_.Open(options));
     ASSIGN_OR_RETURN(const std::vector<std::string> offered, daemon_.backend().StartJudging());
     if (offered.empty()) {
@@ -37,9 +37,9 @@ class Worker final : public Command {
     }
     const std::string languages = absl::StrJoin(offered, ", ");
     RETURN_IF_ERROR(daemon_.Announce(
-        "working", absl::StrCat("judging ", languages, " for ", daemon_.backend().store().place()),
-        {{.key = "languages", .value = languages},
-         {.key = "slots", .value = options.toolchains.slots}}));
+        "working",
+        absl::StrCat("judging ", languages, " for ", daemon_.backend().storage().place()),
+        {{.key = "languages", .value = languages}, {.key = "slots", .value = options.slots}}));
     daemon_.RunUntilSignalled([](absl::Duration) { return true; });
     return Exit::kDone;
   }
@@ -50,6 +50,6 @@ class Worker final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> WorkerCommand() { return std::make_unique<Worker>(); }
+std::unique_ptr<Command> WorkerCommand() { return std::make_unique<RunWorker>(); }
 
 }  // namespace assay

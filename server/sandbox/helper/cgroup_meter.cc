@@ -62,7 +62,7 @@ pid_t CgroupMeter::Fork(const Request& request) {
   if (memory_peak_.valid()) Write(memory_peak_, "0", "the memory peak");
   at_start_ = ReadCounters();
 
-  // Moving another process would wait some 8 ms for a global lock. Neither way here takes it.
+  // Moving another process would wait some 8 ms for a global lock. Both ways below avoid it.
   if (unified()) {
     clone_args arguments = {.flags = CLONE_INTO_CGROUP,
                             .exit_signal = SIGCHLD,
@@ -94,7 +94,7 @@ CgroupMeter::Counters CgroupMeter::ReadCounters() const {
   if (cpu.empty() || events.empty()) throw Failure("cannot read the cgroup");
   return {.cpu_ns = unified() ? NumberAfter("usage_usec ", cpu) * 1000 : NumberAfter("", cpu),
           .kills = NumberAfter("oom_kill ", events),
-          .own_shortages = NumberAfter("oom ", events)};
+          .limit_hits = NumberAfter("oom ", events)};
 }
 
 Meter::Usage CgroupMeter::Measure() {
@@ -102,7 +102,7 @@ Meter::Usage CgroupMeter::Measure() {
   const bool killed = now.kills > at_start_.kills;
   if (killed) {
     const bool at_own_limit = unified()
-                                  ? now.own_shortages > at_start_.own_shortages
+                                  ? now.limit_hits > at_start_.limit_hits
                                   : NumberAfter("", Read(memory_peak_)) > memory_bytes_ / 16 * 15;
     if (!at_own_limit) throw Failure("the host ran out of memory and killed the program");
   }

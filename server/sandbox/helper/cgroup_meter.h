@@ -10,7 +10,7 @@
 
 namespace assay::box {
 
-// Owns cgroups, and uses them for run after run, because new ones are slow to make.
+// Owns cgroups, and reuses them for every run, because new ones are slow to make.
 class CgroupMeter final : public Meter {
  public:
   // Makes the cgroups: one folder for v2, or those of memory, pids and cpuacct for v1.
@@ -30,8 +30,8 @@ class CgroupMeter final : public Meter {
 
   struct Counters {
     int64_t cpu_ns = 0;
-    int64_t kills = 0;
-    int64_t own_shortages = 0;
+    int64_t kills = 0;       // By the out-of-memory killer, whichever limit was hit.
+    int64_t limit_hits = 0;  // Of this cgroup's own memory limit. Only in v2.
   };
 
   bool unified() const { return folder_.valid(); }

@@ -7,7 +7,7 @@
 
 namespace assay::box {
 
-// Who programs run as.
+// The user and group that programs run as.
 class Identity {
  public:
   // Gives this process the right to make namespaces. With `as_root` it has that already, and its

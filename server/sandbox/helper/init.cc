@@ -15,12 +15,14 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "server/os/fd.h"
 #include "server/sandbox/helper/root.h"
 #include "server/sandbox/helper/system.h"
 #include "server/sandbox/helper/watch.h"
+#include "server/sandbox/helper/work_files.h"
 #include "server/sandbox/message.h"
 
 namespace assay::box {
@@ -28,35 +30,32 @@ namespace {
 
 constexpr int kOpenFiles = 256;
 
-// A request, taken apart.
-struct Order {
-  std::unique_ptr<char[]> message = std::make_unique_for_overwrite<char[]>(kMaxMessageBytes);
-  Request request{};
+// A request with the buffer that its strings point into, and its descriptors.
+struct ReceivedRequest : ParsedRequest {
+  std::unique_ptr<char[]> message;
   std::vector<Fd> descriptors;
-  std::vector<char*> arguments;
-  std::vector<char*> environment;
-  std::vector<char*> mounts;
+  Fd work_files;
 };
 
-std::optional<Order> Receive(int socket) {
-  Order order;
+// Returns nothing if the server has closed the socket.
+std::optional<ReceivedRequest> Receive(int socket) {
+  auto message = std::make_unique_for_overwrite<char[]>(kMaxMessageBytes);
+  std::vector<Fd> descriptors;
   size_t size = 0;
   // A short message is a kill that came too late for the last run.
   while (size < sizeof(Request)) {
-    size = Must(ReceiveMessage(socket, {order.message.get(), kMaxMessageBytes}, order.descriptors),
+    size = Must(ReceiveMessage(socket, {message.get(), kMaxMessageBytes}, descriptors),
                 "receive a request");
     if (size == 0) return std::nullopt;
   }
-  std::memcpy(&order.request, order.message.get(), sizeof(Request));
-  for (size_t at = sizeof(Request); at < size; at += std::strlen(&order.message[at]) + 1) {
-    auto* list = &order.mounts;
-    if (order.environment.size() < order.request.variable_count) list = &order.environment;
-    if (order.arguments.size() < order.request.argument_count) list = &order.arguments;
-    list->push_back(&order.message[at]);
+  ParsedRequest parsed = ParseRequest({message.get(), size});
+  Fd work_files;
+  if (parsed.request.has_work_files != 0) {
+    work_files = std::move(descriptors.back());
+    descriptors.pop_back();
   }
-  order.arguments.push_back(nullptr);
-  order.environment.push_back(nullptr);
-  return order;
+  return ReceivedRequest{std::move(parsed), std::move(message), std::move(descriptors),
+                         std::move(work_files)};
 }
 
 void SetLimit(int resource, rlim_t value) {
@@ -74,34 +73,36 @@ void PlaceDescriptors(const std::vector<Fd>& descriptors) {
   Must(syscall(SYS_close_range, count, ~0U, kCloseOnExec), "close descriptors");
 }
 
-void Execute(const Setup& setup, const Order& order) {
-  PlaceDescriptors(order.descriptors);
+void Execute(const Setup& setup, const ReceivedRequest& run) {
+  PlaceDescriptors(run.descriptors);
   Must(setsid(), "start a session");
   SetLimit(RLIMIT_CORE, 0);
   SetLimit(RLIMIT_NOFILE, kOpenFiles);
-  SetLimit(RLIMIT_FSIZE, order.request.scratch_bytes);
-  // Beyond the memory limit, so that deep recursion meets that one.
-  SetLimit(RLIMIT_STACK, order.request.memory_bytes + (int64_t{64} << 20));
+  SetLimit(RLIMIT_FSIZE, run.request.scratch_bytes);
+  // Above the memory limit, so that deep recursion is reported as exceeding memory.
+  SetLimit(RLIMIT_STACK, run.request.memory_bytes + (int64_t{64} << 20));
   setup.identity.Assume();
+  // Here, so that the files belong to the program's user and are charged to its cgroup.
+  if (run.work_files.valid()) UnpackWorkFiles(run.work_files);
   const sock_fprog filter = {.len = static_cast<uint16_t>(setup.filter.size()),
                              .filter = setup.filter.data()};
   // Otherwise, kernels before 5.16 slow the program down with mitigations.
   Must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter),
        "load the system call filter");
-  Must(execve(order.arguments[0], order.arguments.data(), order.environment.data()), "run",
-       order.arguments[0]);
+  Must(execve(run.arguments[0], run.arguments.data(), run.environment.data()), "run",
+       run.arguments[0]);
 }
 
 // Returns once the program runs. Set-up errors come back on a pipe that exec closes.
-pid_t Start(const Setup& setup, const Order& order) {
+pid_t Start(const Setup& setup, const ReceivedRequest& run) {
   std::array<int, 2> ends{};
   Must(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
   const Fd errors(ends[0]);
   Fd errors_in(ends[1]);
   pid_t pid = 0;
   try {
-    pid = setup.meter.Fork(order.request);
-    if (pid == 0) Execute(setup, order);
+    pid = setup.meter.Fork(run.request);
+    if (pid == 0) Execute(setup, run);
   } catch (const Failure& failure) {
     if (getpid() == 1) throw;
     _exit(write(errors_in.get(), failure.what(), std::strlen(failure.what())) < 0 ? 2 : 1);
@@ -115,31 +116,33 @@ pid_t Start(const Setup& setup, const Order& order) {
 
 }  // namespace
 
-Ending ServeOneRun(const Setup& setup) {
+InitExit ServeOneRun(const Setup& setup) {
   MountProcAndScratch();
   eventfd_t taken = 0;
-  Must(eventfd_read(setup.turn, &taken), "wait for a turn");
-  std::optional<Order> order = Receive(setup.socket);
-  if (!order) return kFinal;
-  for (size_t i = 0; i + 1 < order->mounts.size(); i += 2) {
-    MountFolder(order->mounts[i], order->mounts[i + 1]);
+  Must(eventfd_read(setup.request_lock, &taken), "take the request lock");
+  std::optional<ReceivedRequest> run = Receive(setup.socket);
+  if (!run) return kShutDown;
+  for (size_t i = 0; i + 1 < run->mounts.size(); i += 2) {
+    MountFolder(run->mounts[i], run->mounts[i + 1]);
   }
-  EnterRoot(order->request.scratch_bytes);
+  EnterRoot(run->request.scratch_bytes);
 
   const int64_t start_ns = MonotonicNanoseconds();
-  const pid_t program = Start(setup, *order);
-  Must(dup2(order->descriptors[0].get(), STDIN_FILENO), "keep the input");  // For its size.
-  order->descriptors.clear();
-  const Report report = Watch(program, start_ns, order->request, setup.meter, setup.socket);
+  const pid_t program = Start(setup, *run);
+  Must(dup2(run->descriptors[0].get(), STDIN_FILENO),
+       "keep the input");  // SumOfMemory needs its size.
+  run->descriptors.clear();
+  run->work_files.Close();
+  const Report report = Watch(program, start_ns, run->request, setup.meter, setup.socket);
 
   const Fd scratch = Open("/tmp", O_RDONLY);
   const int attached = scratch.get();
-  if (!SendMessage(setup.socket, BytesOf(report), {&attached, order->request.return_scratch}))
-    return kFinal;
+  if (!SendMessage(setup.socket, BytesOf(report), {&attached, run->request.return_scratch}))
+    return kShutDown;
   struct statvfs space{};
-  if (fstatvfs(attached, &space) != 0 || space.f_bfree != space.f_blocks) return kTurnKept;
-  Must(eventfd_write(setup.turn, 1), "pass the turn");
-  return kTurnPassed;
+  if (fstatvfs(attached, &space) != 0 || space.f_bfree != space.f_blocks) return kLockHeld;
+  Must(eventfd_write(setup.request_lock, 1), "release the request lock");
+  return kLockReleased;
 }
 
 }  // namespace assay::box

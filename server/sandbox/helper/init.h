@@ -13,24 +13,26 @@ namespace assay::box {
 // What the helper sets up once for all its runs.
 struct Setup {
   int socket;
-  // An eventfd that one init at a time takes, to read the next request.
-  int turn;
+  // An eventfd used as a lock. The init that holds it serves the next request.
+  int request_lock;
   const Identity& identity;
   Meter& meter;
   std::span<sock_filter> filter;
 };
 
 // An init's exit code.
-enum Ending {
-  kTurnPassed = 0,
-  kFinal = 1,
-  // The files in its /tmp count against the cgroup until it is gone, so the helper passes the turn.
-  kTurnKept = 2,
+enum InitExit {
+  kLockReleased = 0,
+  // The socket has closed or the init has failed, so the helper exits.
+  kShutDown = 1,
+  // Files in the run's /tmp are charged to the cgroup until the init has exited, so the helper
+  // releases the lock after that.
+  kLockHeld = 2,
 };
 
-// The life of process 1 of a run's namespaces: waits for its turn and a request, starts the
-// program, watches it, kills all that is left, and reports.
-Ending ServeOneRun(const Setup& setup);
+// The main function of process 1 in a run's namespaces. Takes the lock, receives a request, starts
+// and watches the program, kills the remaining processes, and sends the report.
+InitExit ServeOneRun(const Setup& setup);
 
 }  // namespace assay::box
 

@@ -12,6 +12,7 @@
 // with the socket as descriptor 0 and the compiled system call filter as descriptor 1.
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
@@ -49,47 +50,58 @@ std::vector<sock_filter> ReadFilter() {
   return filter;
 }
 
-// Fills the places that a program's descriptors will take, so that nothing else lands there.
+// Occupies the descriptor numbers that a program will get, so that the helper's own lie above them.
 void ReserveDescriptors() {
   const Fd null(Must(fcntl(Open("/dev/null", O_RDWR).get(), F_DUPFD_CLOEXEC, kSocket), "copy"));
   for (int fd = 0; fd < kSocket; ++fd) Must(dup2(null.get(), fd), "reserve a descriptor");
 }
 
-pid_t StartInit(const Setup& setup) {
+// Has the kernel kill this init when the helper dies. An init that outlived it would keep the
+// socket open, and the server would wait for a report for ever.
+void DieWithHelper(const Fd& helper) {
+  Must(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the run to the helper");
+  // The helper may have died before that call. getppid cannot tell, in a new process namespace.
+  pollfd died = {.fd = helper.get(), .events = POLLIN};
+  if (Must(poll(&died, 1, 0), "check on the helper") > 0) _exit(kShutDown);
+}
+
+pid_t StartInit(const Setup& setup, const Fd& helper) {
   const pid_t init = Must(syscall(SYS_clone, CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWIPC | SIGCHLD,
                                   nullptr, nullptr, nullptr, nullptr),
                           "make a run's namespaces");
   if (init == 0) {
     try {
-      Must(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the run to the helper");
+      DieWithHelper(helper);
       _exit(ServeOneRun(setup));
     } catch (const std::exception& failure) {
       ReportFailure(kSocket, failure.what());
-      _exit(kFinal);
+      _exit(kShutDown);
     }
   }
   return init;
 }
 
 void KeepTwoInits(const Setup& setup) {
-  for (std::array inits = {StartInit(setup), StartInit(setup)};;) {
+  const Fd helper(Must(syscall(SYS_pidfd_open, getpid(), 0), "open a pidfd"));
+  for (std::array inits = {StartInit(setup, helper), StartInit(setup, helper)};;) {
     int status = 0;
     const size_t ended = Must(wait(&status), "wait for a run") == inits[0] ? 0 : 1;
-    const int ending = WIFEXITED(status) ? WEXITSTATUS(status) : kFinal;
-    if (ending == kFinal) {
+    const int ending = WIFEXITED(status) ? WEXITSTATUS(status) : kShutDown;
+    if (ending == kShutDown) {
       kill(inits[1 - ended], SIGKILL);
       wait(nullptr);
       return;
     }
-    if (ending == kTurnKept) Must(eventfd_write(setup.turn, 1), "pass the turn");
-    inits[ended] = StartInit(setup);
+    if (ending == kLockHeld) Must(eventfd_write(setup.request_lock, 1), "release the request lock");
+    inits[ended] = StartInit(setup, helper);
   }
 }
 
 void Serve(const std::vector<std::string>& arguments) {
-  const auto divider = std::ranges::find(arguments, "--");
-  if (divider == arguments.begin() || divider == arguments.end()) throw Failure("bad arguments");
-  const std::span cgroups(arguments.begin() + 1, divider);
+  const auto separator = std::ranges::find(arguments, "--");
+  if (separator == arguments.begin() || separator == arguments.end())
+    throw Failure("bad arguments");
+  const std::span cgroups(arguments.begin() + 1, separator);
   std::vector<sock_filter> filter = ReadFilter();
   ReserveDescriptors();
   umask(022);
@@ -99,13 +111,13 @@ void Serve(const std::vector<std::string>& arguments) {
   const Identity identity(arguments[0] == "root");
   Must(unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWUTS), "make namespaces");
   Must(sethostname("assay", 5), "set the host name");
-  BuildRoot({divider + 1, arguments.end()});
+  BuildRoot({separator + 1, arguments.end()});
   std::unique_ptr<Meter> meter = std::make_unique<SamplingMeter>();
   if (!cgroups.empty()) meter = std::make_unique<CgroupMeter>(cgroups);
 
-  const Fd turn(Must(eventfd(1, EFD_CLOEXEC), "make an eventfd"));
+  const Fd request_lock(Must(eventfd(1, EFD_CLOEXEC), "make an eventfd"));
   KeepTwoInits({.socket = kSocket,
-                .turn = turn.get(),
+                .request_lock = request_lock.get(),
                 .identity = identity,
                 .meter = *meter,
                 .filter = filter});

@@ -23,9 +23,9 @@ class Meter {
   virtual pid_t Fork(const Request& request) = 0;
 
   virtual Usage Measure() = 0;
-  // How long a run may go unmeasured for the sake of its memory.
+  // The longest time allowed between calls to Measure.
   virtual int64_t interval_ns() const = 0;
-  // After the run, given the largest resident size of any of its processes.
+  // The finished run's peak memory, given the largest resident size of any of its processes.
   virtual int64_t PeakBytes(int64_t resident_bytes) = 0;
 };
 

@@ -45,7 +45,7 @@ int64_t SumOfMemory(const std::string& text, const char* anonymous, const char* 
 }
 
 // A process whose first thread has ended shows its memory only under the others.
-std::string ReadOfLivingThread(const std::string& process, const char* file, const char* key) {
+std::string ReadFromLiveThread(const std::string& process, const char* file, const char* key) {
   std::string text = Read(process + file);
   if (text.find(key) != std::string::npos) return text;
   const std::vector<std::string> threads = NumberedFolders(process + "/task");
@@ -57,11 +57,11 @@ std::string ReadOfLivingThread(const std::string& process, const char* file, con
 std::vector<std::string> OtherProcesses() { return NumberedFolders("/proc"); }
 
 int64_t PrivateBytes(const std::string& process) {
-  return SumOfMemory(ReadOfLivingThread(process, "/status", "\nRssAnon:"), "RssAnon:", "RssShmem:");
+  return SumOfMemory(ReadFromLiveThread(process, "/status", "\nRssAnon:"), "RssAnon:", "RssShmem:");
 }
 
-int64_t ShareOfPrivateBytes(const std::string& process) {
-  const std::string text = ReadOfLivingThread(process, "/smaps_rollup", "\nPss_Anon:");
+int64_t ProportionalPrivateBytes(const std::string& process) {
+  const std::string text = ReadFromLiveThread(process, "/smaps_rollup", "\nPss_Anon:");
   return text.empty() ? PrivateBytes(process) : SumOfMemory(text, "Pss_Anon:", "Pss_Shmem:");
 }
 

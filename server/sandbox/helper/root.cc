@@ -37,7 +37,7 @@ void Bind(const std::string& source, const std::string& target) {
   Must(mount(source.c_str(), target.c_str(), nullptr, MS_BIND | MS_REC, nullptr), "mount", source);
 }
 
-void Show(const std::string& path) {
+void MountVisiblePath(const std::string& path) {
   const fs::path source = OnHost(path);
   const fs::path target = InRoot(path);
   fs::create_directories(target.parent_path());
@@ -64,8 +64,9 @@ void BuildRoot(std::span<const std::string> visible) {
   for (const char* folder : {"/proc", "/program", "/shared", "/tmp"}) {
     fs::create_directory(InRoot(folder));
   }
-  for (const std::string& path : visible) Show(path);
-  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}) Show(device);
+  for (const std::string& path : visible) MountVisiblePath(path);
+  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"})
+    MountVisiblePath(device);
   fs::create_symlink("/proc/self/fd", InRoot("/dev/fd"));
   fs::create_symlink("fd/0", InRoot("/dev/stdin"));
   fs::create_symlink("fd/1", InRoot("/dev/stdout"));

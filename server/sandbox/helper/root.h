@@ -9,7 +9,8 @@
 
 namespace assay::box {
 
-// Once: lays out a read-only root with the host's `visible` paths, and sets the host's own aside.
+// Once: lays out a read-only root with the host's `visible` paths, and moves the host's root to
+// /host.
 void BuildRoot(std::span<const std::string> visible);
 
 // The rest are for each run, in this order, in a new mount and process namespace.

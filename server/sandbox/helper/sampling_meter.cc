@@ -36,10 +36,12 @@ Meter::Usage SamplingMeter::Measure() {
     resident += PrivateBytes(process);
     cpu_ns += CpuNanoseconds(process);
   }
-  // The sum counts twice what parent and child share, which takes a slow walk to tell apart.
+  // That sum counts pages twice if parent and child share them. The exact one is slow, so it is
+  // taken only above the limit.
   if (in_scratch + resident > limit_bytes_) {
     resident = 0;
-    for (const std::string& process : OtherProcesses()) resident += ShareOfPrivateBytes(process);
+    for (const std::string& process : OtherProcesses())
+      resident += ProportionalPrivateBytes(process);
   }
   peak_bytes_ = std::max(peak_bytes_, in_scratch + resident);
   cpu_ns_ = std::max(cpu_ns_, cpu_ns);

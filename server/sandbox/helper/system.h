@@ -1,4 +1,4 @@
-// The helper has one answer to a failed system call: this exception, which ends in a Report.
+// System call wrappers for the helper. They throw Failure, whose text is sent in a Report.
 
 #ifndef SERVER_SANDBOX_HELPER_SYSTEM_H_
 #define SERVER_SANDBOX_HELPER_SYSTEM_H_

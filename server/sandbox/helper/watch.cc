@@ -35,26 +35,27 @@ void WaitForEnd(pid_t program, int64_t start, const Request& request, Meter& met
   std::array<pollfd, 2> events = {
       {{.fd = process.get(), .events = POLLIN}, {.fd = socket, .events = POLLIN}}};
 
-  int64_t overslept = 0;
+  int64_t late_ns = 0;
   for (Meter::Usage usage; !usage.out_of_memory && usage.cpu_ns <= request.cpu_ns;) {
     if (report.wall_ns >= request.wall_ns) {
       report.exceeded = Limit::kWall;
       return;
     }
-    const int64_t nap = kMillisecond + std::min({meter.interval_ns(), request.cpu_ns - usage.cpu_ns,
-                                                 request.wall_ns - report.wall_ns});
-    const int stirred =
-        Must(poll(events.data(), events.size(), static_cast<int>(nap / kMillisecond)), "wait");
+    const int64_t timeout_ns =
+        kMillisecond + std::min({meter.interval_ns(), request.cpu_ns - usage.cpu_ns,
+                                 request.wall_ns - report.wall_ns});
+    const int ready = Must(
+        poll(events.data(), events.size(), static_cast<int>(timeout_ns / kMillisecond)), "wait");
     const int64_t elapsed = MonotonicNanoseconds() - start;
-    if (const int64_t late = elapsed - report.wall_ns - nap; late > 50 * kMillisecond) {
-      overslept += late;
+    if (const int64_t late = elapsed - report.wall_ns - timeout_ns; late > 50 * kMillisecond) {
+      late_ns += late;
     }
     report.wall_ns = elapsed;
-    if (stirred > 0) return;
+    if (ready > 0) return;
     Reap(program, WNOHANG, report);
     usage = meter.Measure();
     // A paused machine shows in no process's statistics, only in how late the init woke.
-    report.waited_ns = std::max({report.waited_ns, LongestWaitNanoseconds(), overslept});
+    report.waited_ns = std::max({report.waited_ns, LongestWaitNanoseconds(), late_ns});
   }
 }
 

@@ -10,8 +10,8 @@
 
 namespace assay::box {
 
-// Waits until `program` ends, a limit is reached or `socket` stirs. Then kills every other process
-// of the namespace, and waits for them. Only for process 1.
+// Waits until `program` ends, a limit is reached or `socket` is readable. Then kills every other
+// process of the namespace, and waits for them. Only for process 1.
 Report Watch(pid_t program, int64_t start_ns, const Request& request, Meter& meter, int socket);
 
 }  // namespace assay::box

@@ -1,0 +1,50 @@
+#include "server/analysis/input_runner.h"
+
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "assay/v1/submission.pb.h"
+namespace assay {
+
+bool InputResult::FailedLike(const InputResult& other) const {
+  const auto traits = [](const v1::TestResult& result) {
+    return std::tuple(result.verdict(), result.execution().exit_code(),
+                      result.execution().signal());
+  };
+  return traits(run.result) == traits(other.run.result);
+}
+
+absl::StatusOr<Generated> InputRunner::Generate(const Recipe& recipe) const {
+  ASSIGN_OR_RETURN(const Permits::Lease permit, permits_.Acquire(stop_));
+  return task_.jury->Generate(recipe, stop_);
+}
+
+absl::StatusOr<InputResult> InputRunner::Run(std::string input,
+                                             const TestSettings* settings) const {
+  const auto solve = [&]() -> absl::StatusOr<Case> {
+    ASSIGN_OR_RETURN(const Permits::Lease permit, permits_.Acquire(stop_));
+    ASSIGN_OR_RETURN(Case solved, task_.jury->Solve({std::move(input)}, stop_).front());
+    if (settings == nullptr) return solved;
+    const TestSettings& usual = *std::exchange(solved.settings, settings);
+    if (usual.validator_arguments == settings->validator_arguments &&
+        usual.arguments == settings->arguments)
+      return solved;
+    RETURN_IF_ERROR(task_.jury->Validate(solved, stop_));
+    return solved;
+  };
+  ASSIGN_OR_RETURN(Case test, solve());
+  return Run(std::move(test));
+}
+
+absl::StatusOr<InputResult> InputRunner::Run(Case test) const {
+  if (test.input.Size() > InputResult::kMaxInputBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("the input is larger than the limit of ",
+                                                   InputResult::kMaxInputBytes / kMiB, " MiB"));
+  }
+  ASSIGN_OR_RETURN(const Permits::Lease permit, permits_.Acquire(stop_));
+  ASSIGN_OR_RETURN(TestRun run, test_runner_.RunTest(task_, test, stop_));
+  return InputResult{.test = std::move(test), .run = std::move(run)};
+}
+
+}  // namespace assay

@@ -1,0 +1,237 @@
+#include "server/analysis/verify_data.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "assay/v1/problem.pb.h"
+#include "server/judging/check.h"
+#include "server/judging/judge_program.h"
+#include "server/judging/time_limit.h"
+#include "server/os/parallel.h"
+#include "server/status/status.h"
+#include "server/text/content.h"
+#include "server/text/decode.h"
+#include "server/text/escape.h"
+#include "server/text/sha256.h"
+#include "server/wire/time.h"
+namespace assay {
+namespace {
+
+// Each check returns what it covered, or what is wrong.
+using Finding = absl::StatusOr<std::string>;
+
+class DataChecker {
+ public:
+  DataChecker(const Task& task, const HostTools& host, const StopToken& stop)
+      : task_(task), host_(host), stop_(stop) {}
+
+  Finding Samples() {
+    int number = 0;
+    for (const v1::Sample& sample : description().samples()) {
+      const std::string name = absl::StrCat("sample ", ++number);
+      ASSIGN_OR_RETURN(
+          const Case test,
+          InContext(name, task_.jury->Solve({CleanInput(sample.input())}, stop_).front()));
+      RETURN_IF_ERROR(InContext(name, Expect(true, test, Content::Borrow(sample.answer()),
+                                             "the reference disagrees with its answer")));
+    }
+    return absl::StrCat(number, " agree with the reference");
+  }
+
+  Finding Tests() {
+    RETURN_IF_ERROR(ForEachTest([&](const Case& test) { return CheckCase(test); }));
+    return absl::StrCat(description().tests_size(),
+                        " are valid, accept the reference and reject nonsense");
+  }
+
+  // Seed n is tried at size n, which covers every size.
+  Finding Generator() {
+    for (int seed = 1; seed <= kFullSize; ++seed) {
+      const auto check = [&] {
+        ASSIGN_OR_RETURN(std::string input, Generate(seed));
+        ASSIGN_OR_RETURN(const Case test, task_.jury->Solve({std::move(input)}, stop_).front());
+        return CheckCase(test);
+      };
+      RETURN_IF_ERROR(InContext(absl::StrCat("seed ", seed, " at size ", seed), check()));
+    }
+    return absl::StrCat(kFullSize, " inputs of every size are valid");
+  }
+
+  Finding Seeds() {
+    std::vector<std::string> hashes(kFullSize + 1);
+    for (int seed = 1; seed <= kFullSize; ++seed) {
+      ASSIGN_OR_RETURN(const std::string input, Generate(seed));
+      hashes[seed] = Sha256().Add(input).Finish();
+    }
+    task_.jury->ReleaseIdle(absl::ZeroDuration());
+    for (int seed = kFullSize; seed >= 1; --seed) {
+      ASSIGN_OR_RETURN(const std::string input, Generate(seed));
+      if (hashes[seed] != Sha256().Add(input).Finish()) {
+        return ProblemError(absl::StrCat("seed ", seed, " gave two different inputs"));
+      }
+    }
+    return absl::StrCat(kFullSize, " give the same inputs in a new process and another order");
+  }
+
+  Finding Programs() {
+    const std::vector<Code> programs = task_.programs.AllButReferences();
+    RETURN_IF_ERROR(CompileAll(task_, programs, host_, stop_));
+    return absl::StrCat(programs.size(), " of the jury's compile");
+  }
+
+  Finding Inputs() {
+    if (!task_.has_validator) {
+      return absl::FailedPreconditionError("there is no input validator that can run");
+    }
+    RETURN_IF_ERROR(ForEachTest([&](const Case& test) { return jury().Validate(test, stop_); }));
+    return absl::StrCat(description().tests_size(), " are valid");
+  }
+
+  // A checker may want something else in its answer files than an output, so only the solutions
+  // can show that it accepts what it should.
+  Finding Checker() {
+    if (!description().has_checker() || description().interactive() || task_.passes > 1) {
+      return "";
+    }
+    std::atomic<bool> rejects = false;
+    RETURN_IF_ERROR(ForEachTest([&](const Case& test) {
+      if (rejects) return absl::OkStatus();
+      ASSIGN_OR_RETURN(const CheckResult result,
+                       CheckOutput(task_, {.test = test, .output = Nonsense()}, stop_));
+      if (result.verdict != v1::VERDICT_ACCEPTED) rejects = true;
+      return absl::OkStatus();
+    }));
+    if (rejects) return "it rejects nonsense";
+    return ProblemError("it accepts nonsense on every test");
+  }
+
+  Finding ValidatorTests() {
+    const std::vector<ValidatorTest>& tests = task_.validator_tests;
+    for (const ValidatorTest& test : tests)
+      RETURN_IF_ERROR(InContext(test.test.name, RunValidatorTest(test)));
+    return tests.empty() ? "" : absl::StrCat(tests.size(), " are told apart as they should be");
+  }
+
+  Finding TimeLimit() {
+    ASSIGN_OR_RETURN(const v1::Limits limits, LimitsOf(task_, host_, stop_));
+    return absl::StrCat(
+        absl::ToDoubleSeconds(FromProto(limits.cpu_time())), " s, ",
+        description().limits().has_cpu_time() ? "as stated" : "derived from the solutions");
+  }
+
+  Finding LeftOut() {
+    if (task_.left_out.empty()) return "";
+    return absl::FailedPreconditionError(absl::StrJoin(task_.left_out, "; "));
+  }
+
+ private:
+  static Content Nonsense() { return Content::Borrow("?! no answer !?\n"); }
+
+  const v1::Problem& description() const { return task_.description; }
+  Jury& jury() const { return *task_.jury; }
+
+  absl::StatusOr<std::string> Generate(int seed) {
+    ASSIGN_OR_RETURN(
+        Generated made,
+        task_.jury->Generate({.seed = static_cast<uint64_t>(seed), .size = seed}, stop_));
+    return std::move(made.input);
+  }
+
+  absl::Status ForEachTest(absl::FunctionRef<absl::Status(const Case&)> check) {
+    return ForEachInParallel(description().tests_size(), host_.runner.slots(), [&](int64_t i) {
+      ASSIGN_OR_RETURN(const Case test, LoadTest(task_, static_cast<int>(i), stop_));
+      return InContext("test " + description().tests(static_cast<int>(i)), check(test));
+    });
+  }
+
+  absl::Status Expect(bool accepted, const Case& test, const Content& output,
+                      std::string_view complaint) {
+    ASSIGN_OR_RETURN(const CheckResult result,
+                     CheckOutput(task_, {.test = test, .output = output}, stop_));
+    if (Passes(result.verdict) == accepted) return absl::OkStatus();
+    return ProblemError(absl::StrCat(complaint, result.reason.empty() ? "" : ": ", result.reason));
+  }
+
+  absl::Status CheckCase(const Case& test) {
+    if (test.reference_time > FromProto(description().limits().cpu_time())) {
+      return ProblemError("the reference solution is slower than the time limit");
+    }
+    RETURN_IF_ERROR(Expect(true, test, test.answer, "the reference answer is rejected"));
+    return Expect(false, test, Nonsense(), "nonsense is accepted");
+  }
+
+  absl::Status RunValidatorTest(const ValidatorTest& expected) {
+    ASSIGN_OR_RETURN(const Case test, jury().MakeTest(expected.test, stop_));
+    if (expected.output) {
+      ASSIGN_OR_RETURN(const Content output, task_.files->Open(*expected.output, stop_));
+      return Expect(expected.is_valid, test, output,
+                    expected.is_valid ? "this output is rejected" : "this output is accepted");
+    }
+    absl::Status valid = jury().Validate(test, stop_);
+    if (expected.is_valid) return valid;
+    if (valid.ok()) return ProblemError("no validator rejects this input");
+    return absl::IsInvalidArgument(valid) && !IsTransient(valid) ? absl::OkStatus() : valid;
+  }
+
+  const Task& task_;
+  const HostTools host_;
+  const StopToken& stop_;
+};
+
+struct NamedCheck {
+  DataCheck check;
+  std::string_view name;
+  // Returns "" if it does not apply to the task.
+  Finding (DataChecker::*run)();
+};
+
+constexpr NamedCheck kDataChecks[] = {
+    {.check = DataCheck::kSamples, .name = "samples", .run = &DataChecker::Samples},
+    {.check = DataCheck::kTests, .name = "tests", .run = &DataChecker::Tests},
+    {.check = DataCheck::kGenerator, .name = "generator", .run = &DataChecker::Generator},
+    {.check = DataCheck::kSeeds, .name = "seeds", .run = &DataChecker::Seeds},
+    {.check = DataCheck::kPrograms, .name = "programs", .run = &DataChecker::Programs},
+    {.check = DataCheck::kInputs, .name = "inputs", .run = &DataChecker::Inputs},
+    {.check = DataCheck::kChecker, .name = "checker", .run = &DataChecker::Checker},
+    {.check = DataCheck::kValidatorTests,
+     .name = "validator tests",
+     .run = &DataChecker::ValidatorTests},
+    {.check = DataCheck::kTimeLimit, .name = "time limit", .run = &DataChecker::TimeLimit},
+    {.check = DataCheck::kNothingLeftOut, .name = "other parts", .run = &DataChecker::LeftOut},
+};
+
+}  // namespace
+
+v1::Verification::Outcome OutcomeOf(const absl::Status& status) {
+  if (absl::IsFailedPrecondition(status)) return v1::Verification::OUTCOME_SKIPPED;
+  return status.ok() ? v1::Verification::OUTCOME_PASSED : v1::Verification::OUTCOME_FAILED;
+}
+
+absl::Status VerifyData(const Task& task, const HostTools& host,
+                        absl::FunctionRef<void(v1::Verification::Check)> report,
+                        const StopToken& stop) {
+  DataChecker checker(task, host, stop);
+  for (const DataCheck wanted : task.data_checks) {
+    const NamedCheck& named = *std::ranges::find(kDataChecks, wanted, &NamedCheck::check);
+    const Finding finding = (checker.*named.run)();
+    if (IsTransient(finding.status())) return finding.status();
+    RETURN_IF_ERROR(stop.Check());
+    if (finding.ok() && finding->empty()) continue;
+    v1::Verification::Check check;
+    check.set_name(named.name);
+    check.set_outcome(OutcomeOf(finding.status()));
+    check.set_detail(finding.ok() ? *finding : Printable(finding.status().message()));
+    report(std::move(check));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace assay

@@ -1,0 +1,119 @@
+#include "server/analysis/verify_solutions.h"
+
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "assay/v1/submission.pb.h"
+#include "server/analysis/expectations.h"
+#include "server/analysis/verify_data.h"
+#include "server/judging/judge_program.h"
+#include "server/judging/run_tests.h"
+#include "server/judging/test_runner.h"
+#include "server/jury/code_compiler.h"
+#include "server/languages/language.h"
+#include "server/os/parallel.h"
+#include "server/status/status.h"
+#include "server/task/solution.h"
+#include "server/text/escape.h"
+#include "server/wire/enum_words.h"
+namespace assay {
+namespace {
+
+using Row = v1::Verification::Solution;
+
+// A slow solution would otherwise cost the time limit on every test.
+constexpr int kTimeoutsShown = 3;
+
+class SolutionChecker {
+ public:
+  SolutionChecker(const Task& task, const HostTools& host, CodeCompiler& compiler,
+                  const StopToken& stop)
+      : task_(task), host_(host), compiler_(compiler), stop_(stop) {}
+
+  absl::Status Check(const Solution& solution, Row& row) {
+    row.set_name(Printable(solution.code.name));
+    row.set_label(Printable(solution.label));
+    if (solution.expectations.empty()) {
+      return absl::FailedPreconditionError("its label expects nothing");
+    }
+    ASSIGN_OR_RETURN(const Language* const language, compiler_.LanguageOf(solution.code, stop_));
+    ASSIGN_OR_RETURN(Build build, compiler_.Compile(solution.code, stop_));
+    ASSIGN_OR_RETURN(const auto test_runner,
+                     PrepareBuild(task_, host_, language->id(), std::move(build), judged_, stop_));
+    return Judge(test_runner, solution.expectations, row);
+  }
+
+  absl::Status Check(const v1::VerifyProblemRequest::Solution& solution, Row& row) {
+    row.set_name(Printable(solution.program().file_name()));
+    row.set_label(
+        absl::StrReplaceAll(EnumWords(v1::Verdict_Name(solution.expected())), {{" ", "_"}}));
+    ASSIGN_OR_RETURN(const auto test_runner,
+                     PrepareProgram(task_, host_, solution.program(), judged_, stop_));
+    return Judge(test_runner, {{.overall = {solution.expected()}}}, row);
+  }
+
+ private:
+  absl::Status Judge(const std::optional<TestRunner>& test_runner,
+                     const std::vector<Expectation>& expectations, Row& row) {
+    std::vector<v1::TestResult> tests(task_.description.tests_size());
+    const TestPolicy policy = {
+        .go_on_until_timeouts = kTimeoutsShown,
+        .tested = [&](int index, const v1::TestResult& result) { tests[index] = result; }};
+    if (test_runner) RETURN_IF_ERROR(RunTests(task_, *test_runner, policy, judged_, stop_));
+
+    const v1::ProgramResult& program = judged_.program();
+    row.set_language(program.language());
+    row.set_verdict(judged_.verdict());
+    if (judged_.has_score()) row.set_score(judged_.score());
+    if (test_runner) *row.mutable_cpu_time() = program.cpu_time();
+    *row.mutable_limits() = program.limits();
+    for (const v1::TestResult& test : tests) row.add_test_verdicts(test.verdict());
+
+    for (const Expectation& expected : expectations) {
+      const std::string mismatch = FindMismatch(expected, judged_, tests);
+      if (!mismatch.empty()) return ProblemError(mismatch);
+    }
+    if (test_runner && program.tests_size() < program.test_count()) {
+      row.set_detail(absl::StrCat(program.test_count() - program.tests_size(),
+                                  " tests were skipped after ", kTimeoutsShown, " timeouts"));
+    }
+    return absl::OkStatus();
+  }
+
+  const Task& task_;
+  const HostTools host_;
+  CodeCompiler& compiler_;
+  const StopToken& stop_;
+  v1::Submission judged_;
+};
+
+}  // namespace
+
+absl::Status VerifySolutions(const Task& task, const HostTools& host,
+                             const v1::VerifyProblemRequest& request,
+                             absl::FunctionRef<void(int64_t, Row)> report, const StopToken& stop) {
+  const std::vector<Solution>& own = task.solutions;
+  CodeCompiler compiler(task, host);
+  const int64_t count = std::ssize(own) + request.solutions_size();
+  return ForEachInParallel(count, host.runner.slots(), [&](int64_t i) {
+    SolutionChecker checker(task, host, compiler, stop);
+    Row row;
+    absl::Status status =
+        i < std::ssize(own)
+            ? checker.Check(own[i], row)
+            : checker.Check(request.solutions(static_cast<int>(i - std::ssize(own))), row);
+    RETURN_IF_ERROR(stop.Check());
+    if (IsTransient(status)) return status;
+    row.set_outcome(OutcomeOf(status));
+    if (!status.ok()) row.set_detail(Printable(status.message()));
+    report(i, std::move(row));
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,88 @@
+#include <map>
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "server/os/tree.h"
+#include "server/testing/storage_test_base.h"
+
+namespace assay {
+namespace {
+
+class FileStoreTest : public StorageTestBase {
+ protected:
+  Path Draft(const std::string& name, std::string_view text) const {
+    const Path file = storage_->folder() / "drafts" / name;
+    EXPECT_TRUE(MakeFolder(file.parent_path()).ok());
+    EXPECT_TRUE(WriteFile(file, text).ok());
+    return file;
+  }
+
+  static std::map<std::string, std::string> TextsIn(const Path& folder) {
+    std::map<std::string, std::string> texts;
+    for (const Path& name : ListTree(folder).value_or(std::vector<Path>()))
+      texts[name] = ReadFile(folder / name, kMiB).value();
+    return texts;
+  }
+
+  FileStore& files_ = storage_->files();
+};
+
+TEST_P(FileStoreTest, ARevisionOutlivesItsFiles) {
+  const std::map<std::string, Path> first = {
+      {"a/1.in", Draft("1", "same")}, {"a/2.in", Draft("2", "same")}, {"b", Draft("3", "old")}};
+  const auto confirm = [] { return absl::OkStatus(); };
+  ASSERT_TRUE(files_.PutRevision("sum", "r1", first, confirm, {}).ok());
+  Draft("3", "new");
+  ASSERT_TRUE(files_.PutRevision("sum", "r2", first, confirm, {}).ok());
+  Draft("1", "overwritten");
+  for (const auto& [revision, text] : {std::pair("r1", "old"), std::pair("r2", "new")}) {
+    const Path folder = storage_->folder() / revision;
+    ASSERT_TRUE(OpenAgain()->files().FetchRevision("sum", revision, folder, {}).ok());
+    const std::map<std::string, std::string> expected = {
+        {"a/1.in", "same"}, {"a/2.in", "same"}, {"b", text}};
+    EXPECT_EQ(TextsIn(folder), expected);
+  }
+}
+
+TEST_P(FileStoreTest, ARevisionThatIsNotConfirmedDoesNotAppear) {
+  const auto refuse = [] { return absl::AbortedError("it changed"); };
+  EXPECT_TRUE(
+      absl::IsAborted(files_.PutRevision("sum", "r", {{"a", Draft("a", "1")}}, refuse, {})));
+  EXPECT_FALSE(files_.HasRevision("sum", "r").value());
+}
+
+TEST_P(FileStoreTest, PruningKeepsRevisionsThatAreRecentOrQueued) {
+  const auto confirm = [] { return absl::OkStatus(); };
+  for (const char* id : {"idle", "queued"})
+    ASSERT_TRUE(files_.PutRevision(id, "r", {{"a", Draft("a", id)}}, confirm, {}).ok());
+  files_.PruneRevisions(absl::Hours(1), {});
+  EXPECT_TRUE(files_.HasRevision("idle", "r").value());
+  files_.PruneRevisions(-absl::Hours(1), {"queued"});
+  EXPECT_TRUE(files_.HasRevision("queued", "r").value());
+  EXPECT_EQ(files_.HasRevision("idle", "r").value(), is_postgres());
+  EXPECT_EQ(TextsIn(storage_->folder() / "revision-files").size(), is_postgres() ? 0U : 1U);
+}
+
+TEST_P(FileStoreTest, SyncingAProblemBringsItsFilesAndNoOthers) {
+  const std::unique_ptr<Storage> other = OpenAgain();
+  const Path test = FileStore::AddedTestsOf("a") / "1.in";
+  for (const char* text : {"first", "second"}) {
+    for (const Path& name :
+         {FileStore::PackageOf("a"), test, FileStore::AddedTestsOf("a-b") / "1.in"}) {
+      ASSERT_TRUE(files_.PutCatalogFile(name, Draft("draft", text)).ok());
+    }
+    ASSERT_TRUE(other->files().SyncProblem("a", {}).ok());
+    const Path& folder = other->files().catalog_folder();
+    EXPECT_EQ(ReadFile(folder / FileStore::PackageOf("a"), kMiB).value(), text);
+    EXPECT_EQ(ReadFile(folder / test, kMiB).value(), text);
+    EXPECT_EQ(IsFolder(folder / FileStore::AddedTestsOf("a-b")), !is_postgres());
+  }
+  ASSERT_TRUE(other->files().SyncAllProblems({}).ok());
+  EXPECT_TRUE(IsFolder(other->files().catalog_folder() / FileStore::AddedTestsOf("a-b")));
+}
+
+INSTANTIATE_TEST_SUITE_P(, FileStoreTest, FileStoreTest::BothEngines(), FileStoreTest::NameOf);
+
+}  // namespace
+}  // namespace assay

@@ -1,0 +1,39 @@
+load("//tools/build:cc.bzl", "assay_library", "assay_test")
+
+assay_library(
+    name = "formats",
+    srcs = glob(
+        ["**/*.cc"],
+        exclude = ["**/*_test.cc"],
+    ),
+    hdrs = glob(
+        ["**/*.h"],
+        exclude = ["*_test_base.h"],
+    ),
+    # It waits for files, and this shortens its compile time by a third.
+    copts = ["-O1"],
+    visibility = [
+        "//server/cli:__pkg__",
+        "//server/service:__pkg__",
+    ],
+    deps = [
+        "//server/cache",
+        "//server/compare",
+        "//server/jury",
+        "//server/languages",
+        "//server/task",
+        "@env//:archive",
+        "@env//:pugixml",
+        "@env//:re2",
+        "@env//:yaml",
+    ],
+)
+
+assay_test(
+    name = "formats_test",
+    srcs = glob(["**/*_test.cc"]) + ["package_test_base.h"],
+    deps = [
+        ":formats",
+        "//server/testing:fakes",
+    ],
+)

@@ -1,0 +1,108 @@
+#include "server/formats/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "server/formats/package_files.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+absl::Status Damaged(archive* reader) {
+  const char* cause = archive_error_string(reader);
+  return absl::InvalidArgumentError(
+      absl::StrCat("it is not a sound zip file: ", cause == nullptr ? "it is cut short" : cause));
+}
+
+absl::StatusOr<Path> NameOf(archive_entry* entry) {
+  const char* stored = archive_entry_pathname(entry);
+  if (stored == nullptr) return absl::InvalidArgumentError("an entry's name cannot be read");
+  Path name = absl::StrReplaceAll(stored, {{"\\", "/"}});
+  if (name.is_absolute() || std::ranges::count(name, "..") > 0) {
+    return absl::InvalidArgumentError(Quote(stored) + " would land outside the package");
+  }
+  if (std::ranges::distance(name) > PackageFiles::kMaxDepth) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quote(stored), " is more than ", PackageFiles::kMaxDepth, " folders deep"));
+  }
+  return name;
+}
+
+// The sizes that a zip file declares may lie, so the bytes are counted too.
+absl::Status CopyEntry(archive* reader, int64_t declared, const Path& target, int64_t& total,
+                       const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(target, O_WRONLY | O_CREAT | O_EXCL));
+  std::array<char, 1 << 16> buffer;
+  for (int64_t size = 0;
+       std::max(size, declared) <= PackageFiles::kMaxFileBytes && total <= kMaxUnzippedBytes;) {
+    RETURN_IF_ERROR(stop.Check());
+    const ssize_t count = archive_read_data(reader, buffer.data(), buffer.size());
+    if (count < 0) return Damaged(reader);
+    if (count == 0) return absl::OkStatus();
+    RETURN_IF_ERROR(WriteAll(file.get(), {buffer.data(), static_cast<size_t>(count)}));
+    size += count;
+    total += count;
+  }
+  return absl::InvalidArgumentError("it is over the limit of 1 GiB for a file, or 8 GiB in all");
+}
+
+// Says which entry is at fault, and not where it was being unpacked.
+absl::Status EntryError(const Path& name, const absl::Status& status) {
+  if (status.ok() || absl::IsCancelled(status) || absl::IsResourceExhausted(status)) return status;
+  return absl::InvalidArgumentError(absl::StrCat(
+      Quote(name.native()), ": ",
+      IsFault(Fault::kCaller, status) ? status.message()
+                                      : "its name is too long, or that of another entry"));
+}
+
+}  // namespace
+
+absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(zip, O_RDONLY));
+  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
+  // Without the directory at its end, half a file would pass for a package with fewer tests.
+  archive_read_support_format_zip_seekable(reader.get());
+  if (archive_read_open_fd(reader.get(), file.get(), 1 << 16) != ARCHIVE_OK) {
+    return Damaged(reader.get());
+  }
+  std::vector<std::pair<Path, std::string>> links;
+  int64_t total = 0;
+  archive_entry* entry = nullptr;
+  for (int count = 0;; ++count) {
+    const int result = archive_read_next_header(reader.get(), &entry);
+    if (result == ARCHIVE_EOF) break;
+    if (result < ARCHIVE_WARN) return Damaged(reader.get());
+    if (count == PackageFiles::kMaxFiles) {
+      return absl::InvalidArgumentError(absl::StrCat("it has more than ", count, " entries"));
+    }
+    ASSIGN_OR_RETURN(const Path name, NameOf(entry));
+    if (archive_entry_filetype(entry) == AE_IFDIR || !name.has_filename()) continue;
+    RETURN_IF_ERROR(EntryError(name, MakeFolder((folder / name).parent_path())));
+    if (const char* target = archive_entry_symlink(entry); target != nullptr) {
+      links.emplace_back(name, target);
+    } else {
+      RETURN_IF_ERROR(EntryError(
+          name, CopyEntry(reader.get(), archive_entry_size(entry), folder / name, total, stop)));
+    }
+  }
+  // Last, when every folder is a real one, so that nothing is written through a link.
+  for (const auto& [name, target] : links) {
+    if (symlink(target.c_str(), (folder / name).c_str()) != 0) {
+      return EntryError(name, SystemError(errno, "symlink"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace assay

@@ -1,0 +1,19 @@
+#ifndef SERVER_FORMATS_ARCHIVE_H_
+#define SERVER_FORMATS_ARCHIVE_H_
+
+#include <cstdint>
+
+#include "server/os/file.h"
+#include "server/os/stop_token.h"
+
+namespace assay {
+
+inline constexpr int64_t kMaxUnzippedBytes = 8192 * kMiB;
+
+// Unpacks a zip file into an empty folder, and writes nothing outside it. What is damaged, or over
+// the limit above or those of PackageFiles, is INVALID_ARGUMENT.
+absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop);
+
+}  // namespace assay
+
+#endif  // SERVER_FORMATS_ARCHIVE_H_

@@ -1,0 +1,81 @@
+#include "server/formats/code.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+
+namespace assay {
+namespace {
+
+bool IsCFamily(const Path& file) {
+  const std::string extension = absl::AsciiStrToLower(file.extension().native());
+  return absl::StrContains(" .c .cc .cpp .cxx .c++ .h .hpp ", " " + extension + " ");
+}
+
+absl::StatusOr<std::set<std::string>> IncludedHeaders(PackageFiles& files,
+                                                      const std::string& name) {
+  static const LazyRE2 kInclude = {R"((?m)^[ \t]*#[ \t]*include[ \t]*["<]([\w.-]+\.h(?:pp)?)[">])",
+                                   RE2::Latin1};
+  std::set<std::string> headers;
+  if (!IsCFamily(name)) return headers;
+  ASSIGN_OR_RETURN(const std::string text, files.Read(name));
+  std::string_view rest = text;
+  for (std::string header; RE2::FindAndConsume(&rest, *kInclude, &header);) headers.insert(header);
+  return headers;
+}
+
+}  // namespace
+
+absl::StatusOr<Code> ReadCode(PackageFiles& files, const std::string& name,
+                              const std::string& header_folder) {
+  Code code = {.name = name};
+  // Each file's name when it is compiled, and in the package.
+  std::vector<std::pair<std::string, std::string>> parts;
+  for (const std::string& file : files.Under(name)) {
+    parts.emplace_back(file.substr(name.size() + 1), file);
+  }
+  if (parts.empty()) parts.emplace_back(code.main = Path(name).filename(), name);
+
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto [local, file] = parts[i];
+    ASSIGN_OR_RETURN(code.files[local], files.Use(file, PackageFiles::Form::kRaw));
+    if (local == "__main__.py" || (code.main.empty() && Path(local).stem() == "main")) {
+      code.main = local;
+    }
+    ASSIGN_OR_RETURN(const std::set<std::string> headers, IncludedHeaders(files, file));
+    for (const std::string& header : headers) {
+      const auto is_it = [&](const auto& part) { return Path(part.first).filename() == header; };
+      if (std::ranges::any_of(parts, is_it)) continue;
+      if (const std::string shared = Path(header_folder) / header; files.Has(shared)) {
+        parts.emplace_back(header, shared);
+      } else if (header == "testlib.h") {
+        if (!files.Has(kOutsideTestlib)) {
+          return absl::InvalidArgumentError(
+              file +
+              " needs testlib.h, which is neither in the package nor in a folder above it; "
+              "give its path with --testlib or ASSAY_TESTLIB");
+        }
+        parts.emplace_back(header, kOutsideTestlib);
+      }
+    }
+  }
+  return code;
+}
+
+void SortFastestFirst(std::vector<Code>& programs) {
+  std::ranges::stable_partition(programs, [](const Code& code) { return IsCFamily(code.main); });
+}
+
+Verdicts AnyFailure() {
+  return {v1::VERDICT_WRONG_ANSWER, v1::VERDICT_TIME_LIMIT_EXCEEDED,
+          v1::VERDICT_MEMORY_LIMIT_EXCEEDED, v1::VERDICT_OUTPUT_LIMIT_EXCEEDED,
+          v1::VERDICT_RUNTIME_ERROR};
+}
+
+}  // namespace assay

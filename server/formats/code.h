@@ -1,0 +1,29 @@
+// What the loaders share about programs.
+
+#ifndef SERVER_FORMATS_CODE_H_
+#define SERVER_FORMATS_CODE_H_
+
+#include <string>
+#include <vector>
+
+#include "server/formats/package_files.h"
+#include "server/task/solution.h"
+
+namespace assay {
+
+// Where PackageFiles has the testlib.h that was found outside the package.
+inline constexpr const char* kOutsideTestlib = "/testlib.h";
+
+// A file or a folder. Each header that it includes and lacks is looked for in `header_folder`.
+absl::StatusOr<Code> ReadCode(PackageFiles& files, const std::string& name,
+                              const std::string& header_folder = "");
+
+// Puts compiled languages first, which give answers soonest.
+void SortFastestFirst(std::vector<Code>& programs);
+
+// Every verdict that fails a test.
+Verdicts AnyFailure();
+
+}  // namespace assay
+
+#endif  // SERVER_FORMATS_CODE_H_

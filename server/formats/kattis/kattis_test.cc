@@ -1,0 +1,223 @@
+#include <string>
+
+#include "gtest/gtest.h"
+#include "server/formats/package_test_base.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+class KattisTest : public PackageTestBase {
+ protected:
+  KattisTest() {
+    base_ = {{"problem.yaml", ""},           {"data/sample/1.in", "1\n"},
+             {"data/sample/1.ans", "2\n"},   {"data/secret/a/1.in", "3\n"},
+             {"data/secret/a/1.ans", "4\n"}, {"data/secret/b/1.in", "5\n"},
+             {"data/secret/b/1.ans", "6\n"}};
+  }
+
+  const std::string new_format_ = "problem_format_version: 2025-09\n";
+};
+
+TEST_F(KattisTest, HasTheLegacyDefaults) {
+  const Task task = Read({});
+  const v1::Problem& problem = task.description;
+  EXPECT_EQ(problem.format(), "kattis");
+  EXPECT_EQ(Words(problem.tests()), "sample/1 secret/a/1 secret/b/1");
+  EXPECT_EQ(GroupText(task.groups), ":sum(0=0 1=0 2=0)");
+  EXPECT_FALSE(problem.limits().has_cpu_time() || problem.has_scoring());
+  EXPECT_EQ(problem.limits().memory_bytes(), 2048 * kMiB);
+  EXPECT_EQ(problem.limits().output_bytes(), 8 * kMiB);
+  EXPECT_EQ(problem.comparison().mode(), v1::Comparison::MODE_KATTIS);
+  ASSERT_EQ(problem.samples_size(), 1);
+  EXPECT_EQ(problem.samples(0).input() + problem.samples(0).answer(), "1\n2\n");
+  EXPECT_EQ(task.time_factor, 5);
+  EXPECT_EQ(task.substitutes.at("python"), "pypy");
+  EXPECT_FALSE(task.has_validator || task.has_generator);
+  EXPECT_EQ(Read({{"problem.yaml", new_format_}}).time_factor, 2);
+}
+
+TEST_F(KattisTest, ReadsTheSettingsOfTheNewFormat) {
+  const Task task = Read({{"problem.yaml", new_format_ + R"(type: [interactive, multi-pass]
+name: {de: Hallo, en: Hello}
+languages: [cpp, python3]
+constants: {n: 5}
+limits: {time_limit: 1.5, memory: 100, code: 2, time_resolution: 0.5, validation_passes: 3,
+         time_multipliers: {ac_to_time_limit: 3}})"},
+                          {"output_validator/a.cpp", ""},
+                          {"output_validator/b.h", ""},
+                          {"data/secret/a/1.yaml", "args: [x, '{{n}}']"}});
+  EXPECT_EQ(task.description.title(), "Hello");
+  EXPECT_EQ(FromProto(task.description.limits().cpu_time()), absl::Milliseconds(1500));
+  EXPECT_EQ(task.description.limits().memory_bytes(), 100 * kMiB);
+  EXPECT_EQ(task.max_source_bytes.value(), 2048);
+  EXPECT_EQ(task.time_step * task.time_factor, absl::Milliseconds(1500));
+  EXPECT_EQ(task.passes, 3);
+  EXPECT_EQ(Words(task.languages), "cpp pypy python");
+  EXPECT_EQ(Words(task.tests.at(1).settings.arguments), "x 5");
+  EXPECT_EQ(task.programs.interactor.value().files.size(), 2);
+  EXPECT_TRUE(task.description.interactive() && task.programs.checkers.empty());
+  EXPECT_EQ(task.description.samples_size(), 0);
+}
+
+TEST_F(KattisTest, TakesDomjudgesTimeLimitUnlessProblemYamlHasOne) {
+  const auto seconds = [&](const FileTexts& changes) {
+    return Read(changes).description.limits().cpu_time().seconds();
+  };
+  EXPECT_EQ(seconds({{"domjudge-problem.ini", "timelimit = '4'\n"}}), 4);
+  EXPECT_EQ(seconds({{"domjudge-problem.ini", "timelimit=4"}, {".timelimit", "3\n"}}), 3);
+  EXPECT_EQ(seconds({{"problem.yaml", "limits: {time_limit: 2}"}, {".timelimit", "3"}}), 2);
+}
+
+TEST_F(KattisTest, TestsInheritFlagsFromTheirFolders) {
+  const Task task = Read({{"problem.yaml", "validator_flags: case_sensitive"},
+                          {"data/secret/testdata.yaml",
+                           "output_validator_flags: float_tolerance 1\ninput_validator_flags: n=9"},
+                          {"data/secret/b/testdata.yaml", "output_validator_flags: ''"}});
+  const auto flags = [&](int test) {
+    return task.tests.at(test).settings.comparison.value().kattis_flags();
+  };
+  EXPECT_EQ(flags(0), "case_sensitive");
+  EXPECT_EQ(flags(1), "case_sensitive float_tolerance 1");
+  EXPECT_EQ(flags(2), "case_sensitive");
+  EXPECT_EQ(task.description.comparison().kattis_flags(), flags(1));
+  EXPECT_EQ(Words(task.tests[2].settings.validator_arguments.at("")), "n=9");
+}
+
+TEST_F(KattisTest, FindsProgramsAndTheirTestsAndSaysWhatItLeavesOut) {
+  const Task task = Read({{"problem.yaml", "validation: custom"},
+                          {"output_validators/c/run", ""},
+                          {"input_validators/old.py", "#!/usr/bin/python2\n"},
+                          {"input_validators/v.ctd", ""},
+                          {"data/extra/1.in", ""},
+                          {"data/invalid_input/1.in", "\xFF"},
+                          {"data/valid_output/1.in", ""},
+                          {"data/valid_output/1.ans", ""},
+                          {"data/valid_output/1.out", ""}});
+  EXPECT_TRUE(task.description.has_checker() && task.has_validator);
+  EXPECT_EQ(Words(task.programs.checkers.at(0).languages), "script");
+  EXPECT_EQ(Words(task.programs.validators.at(0).languages), "python2");
+  EXPECT_EQ(Words(task.left_out),
+            "input_validators/v.ctd is not run: its format is not supported "
+            "data/extra/ is not run: it is neither sample nor secret");
+  EXPECT_EQ(task.tests.size(), 3);
+  EXPECT_FALSE(task.validator_tests.at(0).is_valid || task.validator_tests[0].output);
+  EXPECT_TRUE(task.validator_tests.at(1).is_valid && task.validator_tests[1].output);
+}
+
+TEST_F(KattisTest, ReadsLegacyGrading) {
+  const Task task = Read(
+      {{"problem.yaml", "type: scoring"},
+       {"data/testdata.yaml", "range: 0 100\ngrader_flags: ignore_sample"},
+       {"data/secret/testdata.yaml",
+        "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted"},
+       {"data/secret/a/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: min"},
+       {"data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: avg always_accept"}});
+  EXPECT_EQ(GroupText(task.groups),
+            ":sum,worst(sample:sum,worst,uncounted(0=1) "
+            "secret:sum,any,all(secret/a:min,worst(1=30) secret/b:mean,always,all(2=70)))");
+  EXPECT_EQ(task.description.scoring().max_score(), 100);
+}
+
+TEST_F(KattisTest, ReadsScoreAggregation) {
+  const Task task = Read({{"problem.yaml", new_format_ + "type: scoring"},
+                          {"data/secret/a/test_group.yaml", "max_score: 30"},
+                          {"data/secret/b/test_group.yaml",
+                           "max_score: 70\nscore_aggregation: sum\nrequire_pass: secret/a"},
+                          {"data/secret/b/2.in", ""},
+                          {"data/secret/b/2.ans", ""}});
+  EXPECT_EQ(GroupText(task.groups),
+            ":sum(sample:sum,uncounted(0=0) secret:sum,any,all(secret/a:min(1=30) "
+            "secret/b:sum,any,all,needs secret/a(2=35 3=35)))");
+  EXPECT_EQ(task.description.scoring().max_score(), 100);
+  EXPECT_EQ(task.tests.at(1).settings.points, TestSettings::Points::kIgnored);
+  EXPECT_EQ(task.tests.at(2).settings.full_score.value(), 35);
+}
+
+TEST_F(KattisTest, ExpectsOfSolutionsWhatTheirFoldersSay) {
+  for (const char* name : {"accepted/a.py", "accepted/b.cpp", "other/c.py", "wrong_answer/d.py"}) {
+    base_[absl::StrCat("submissions/", name)] = "";
+  }
+  const Task legacy = Read({});
+  EXPECT_EQ(SolutionsText(legacy), "a.py* A//, b.cpp* A//, c.py, d.py WO//");
+  EXPECT_EQ(Names(legacy.programs.references),
+            "submissions/accepted/b.cpp submissions/accepted/a.py");
+  const Task task = Read({{"problem.yaml", new_format_},
+                          {"submissions/submissions.yaml",
+                           "accepted/a.py: {use_for_time_limit: false}\n"
+                           "'{other,none}': {permitted: [AC, TLE], secret/b: {required: [TLE]}}"}});
+  EXPECT_EQ(SolutionsText(task), "a.py /AP/ //, b.cpp* /AP/, c.py /APT/ //T, d.py* /APWO/WO");
+  EXPECT_EQ(Words(task.solutions.at(2).expectations.at(1).tests.value()), "2");
+}
+
+TEST_F(KattisTest, RefusesSettingsByName) {
+  const auto yaml = [](const std::string& text) { return FileTexts{{"problem.yaml", text}}; };
+  ExpectRefusals({
+      {yaml("name: x\nlimit: 1"),
+       "problem.yaml, line 2: limit: this key is unknown or not supported; did you mean limits?"},
+      {yaml("a: [b"), "problem.yaml, line "},
+      {yaml("text"), "problem.yaml: expected lines of the form KEY: VALUE"},
+      {yaml("problem_format_version: 2099"), "\"2099\" is not supported"},
+      {yaml("type: submit-answer"), "type: \"submit-answer\" is not supported"},
+      {yaml("limits: {memory: lots}"), "memory: it is \"lots\", expected a number from 1 to 65536"},
+      {yaml("limits: {compilation_time: 61}"),
+       "compilation_time: it is more than compilers get here"},
+      {yaml("limits: {output: 1025}"), "up to 1 GiB of output"},
+      {yaml("validation: custom"), "problem.yaml asks for an output validator"},
+      {yaml("validator_flags: nonsense"), "the validator flags of data/sample/1.in"},
+      {{{".timelimit", "0"}}, ".timelimit: the time limit is \"0\""},
+      {{{"domjudge-problem.ini", "special_run=x"}}, "special_run is not supported"},
+      {{{"submissions/accepted/a.py", ""},
+        {"submissions/submissions.yaml", "accepted: {permitted: [OK]}"}},
+       "permitted: expected some of AC"},
+  });
+}
+
+TEST_F(KattisTest, RefusesFilesByName) {
+  ExpectRefusals({
+      {{{"include/cpp/a.h", ""}}, "include/ is not supported"},
+      {{{"static_validator/a.py", ""}}, "static_validator/ is not supported"},
+      {{{"output_validators/c.py", ""}}, "problem.yaml does not say validation: custom"},
+      {{{"problem.yaml", "validation: custom interactive"},
+        {"output_validators/a.py", ""},
+        {"output_validators/b.py", ""}},
+       "only one can interact"},
+      {{{"data/secret/a/1.ans", kAbsent}}, "data/secret/a/1.in: this input has no answer"},
+      {{{"data/secret/a/1.in", kAbsent}}, "data/secret/a/1.ans: this answer has no input"},
+      {{{"data/1.in", ""}}, "data/1.in: a test belongs in data/sample/ or data/secret/"},
+      {{{"data/secret/a/1.files/x.txt", ""}}, "1.files: files for a test are not supported"},
+  });
+  ExpectRefused(folder_.Write("empty", {{"problem.yaml", ""}}),
+                "data/secret/ is missing, or has no tests");
+}
+
+TEST_F(KattisTest, RefusesScoringThatItCannotFollow) {
+  const std::string old_file = "data/secret/testdata.yaml";
+  ExpectRefusals(
+      {{{{old_file, "grader_flags: always_accept"}},
+        "always_accept is supported only with type: scoring"},
+       {{{old_file, "grading: custom"}}, "custom is supported only with type: scoring"}});
+  base_["problem.yaml"] = "type: scoring";
+  ExpectRefusals(
+      {{{{old_file, "grading: custom"}}, "graders/ has no program"},
+       {{{old_file, "grader_flags: best"}}, "\"best\" is not a flag of the default grader"}});
+  base_["problem.yaml"] = new_format_ + "type: scoring";
+  const std::string file = "data/secret/a/test_group.yaml";
+  ExpectRefusals(
+      {{{{file, ""}}, "max_score: a pass-fail group needs one"},
+       {{{file, "score_aggregation: max"}}, "expected pass-fail, sum or min"},
+       {{{file, "max_score: 1\nrequire_pass: secret/b"}}, "\"secret/b\" is not an earlier group"}});
+}
+
+TEST_F(KattisTest, RefusesYamlThatIsTooLarge) {
+  const auto with_signs = [](int count) {
+    return FileTexts{{"problem.yaml", "#" + std::string(count, ',')}};
+  };
+  EXPECT_EQ(StatusText(ReadPath(Write(with_signs(50'000)))), "ok");
+  ExpectRefusals({{with_signs(50'001), "problem.yaml: it is too large, with more than 50000"},
+                  {{{"problem.yaml", std::string((16 * kMiB) + 1, ' ')}},
+                   "problem.yaml: it is larger than the limit of 16 MiB"}});
+}
+
+}  // namespace
+}  // namespace assay

@@ -1,0 +1,129 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_replace.h"
+#include "gtest/gtest.h"
+#include "server/formats/package_test_base.h"
+
+namespace assay {
+namespace {
+
+constexpr const char* kProblemXml = R"(<problem>
+<names><name language="russian" value="Summa"/><name language="english" value="Sum"/></names>
+<judging input-file="" output-file="stdout"><testset name="tests">
+  <time-limit>2000</time-limit><memory-limit>268435456</memory-limit><test-count>3</test-count>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests><test sample="true"/><test cmd="gen 5 x"/><test cmd="gen 6"/></tests>
+</testset></judging>
+<files><executables><executable><source path="files/gen.cpp"/></executable></executables></files>
+<assets>
+  <checker><source path="files/check.cpp"/></checker>
+  <validators><validator><source path="files/val.py" type="python.pypy3"/></validator></validators>
+  <solutions>
+    <solution tag="main"><source path="a.cpp"/></solution>
+    <solution tag="time-limit-exceeded"><source path="b.cpp"/></solution>
+  </solutions>
+</assets></problem>)";
+
+class PolygonTest : public PackageTestBase {
+ protected:
+  PolygonTest() {
+    base_ = {{"problem.xml", kProblemXml},
+             {"tests/01", "1\n"},
+             {"tests/01.a", "2\n"},
+             {"tests/03", "3\n"},
+             {"files/gen.cpp", ""},
+             {"files/check.cpp", "#include \"testlib.h\"\n"},
+             {"files/testlib.h", ""},
+             {"files/val.py", ""},
+             {"a.cpp", ""},
+             {"b.cpp", ""}};
+  }
+
+  static FileTexts XmlWith(const std::string& from, const std::string& to) {
+    return {{"problem.xml", absl::StrReplaceAll(kProblemXml, {{from, to}})}};
+  }
+
+  static FileTexts XmlWithGroups(const std::string& groups) {
+    return XmlWith(R"(<test sample="true"/><test cmd="gen 5 x"/><test cmd="gen 6"/></tests>)",
+                   R"(<test group="a" points="10"/><test cmd="gen" group="b" points="30"/>
+                      <test group="b" points="60"/></tests><groups>)" +
+                       groups + "</groups>");
+  }
+};
+
+TEST_F(PolygonTest, ReadsLimitsTestsAndPrograms) {
+  const Task task = Read({});
+  const v1::Problem& problem = task.description;
+  EXPECT_EQ(problem.format() + " " + problem.title(), "polygon Sum");
+  EXPECT_EQ(problem.limits().cpu_time().seconds(), 2);
+  EXPECT_EQ(problem.limits().memory_bytes(), 256 * kMiB);
+  EXPECT_EQ(Words(problem.defines()), "ONLINE_JUDGE");
+  EXPECT_EQ(problem.samples_size(), 1);
+  EXPECT_EQ(GroupText(task.groups), ":sum(0=0 1=0 2=0)");
+  EXPECT_EQ(Words(std::get<GeneratorCall>(task.tests.at(1).input).arguments), "5 x");
+  EXPECT_EQ(InputOf(task, 2), "3\n");
+  EXPECT_TRUE(task.tests[0].answer && !task.tests[2].answer);
+  EXPECT_TRUE(problem.has_checker() && task.has_validator && task.has_generator);
+  EXPECT_EQ(Names(task.programs.AllButReferences()), "files/val.py files/check.cpp files/gen.cpp");
+  EXPECT_EQ(Names(task.programs.references), "a.cpp");
+  EXPECT_EQ(Words(task.programs.validators.at(0).languages), "pypy python");
+  EXPECT_EQ(SolutionsText(task), "a.cpp A//, b.cpp /AT/T");
+}
+
+TEST_F(PolygonTest, ReadsGroupsAndPoints) {
+  const Task task = Read(XmlWithGroups(R"(<group name="b" points-policy="complete-group">
+      <dependencies><dependency group="a"/></dependencies></group>)"));
+  EXPECT_EQ(GroupText(task.groups), ":sum,any,all(a:sum,any,all(0=10) b:min,needs a(1=90 2=90))");
+  EXPECT_EQ(task.description.scoring().max_score(), 100);
+  const TestSettings& settings = task.tests.at(1).settings;
+  EXPECT_EQ(settings.full_score.value(), 30);
+  EXPECT_EQ(settings.score_factor, 3);
+  EXPECT_EQ(Words(settings.validator_arguments.at("")), "--testset tests --group b");
+}
+
+TEST_F(PolygonTest, TakesTestlibFromThePackageTheOptionsOrAFolderAbove) {
+  const auto testlib = [&](const FileTexts& changes) {
+    const Task task = Read(changes);
+    return TextOf(task.files->Open(task.programs.checkers.at(0).files.at("testlib.h"), {}).value());
+  };
+  folder_.Write("", {{"third_party/testlib/testlib.h", "above"}, {"given.h", "given"}});
+  EXPECT_EQ(testlib({{"files/testlib.h", kAbsent}}), "above");
+  options_.testlib = folder_.path() / "given.h";
+  EXPECT_EQ(testlib({{"files/testlib.h", kAbsent}}), "given");
+  EXPECT_EQ(testlib({{"files/testlib.h", "own"}}), "own");
+}
+
+TEST_F(PolygonTest, RefusesByName) {
+  ExpectRefusals({
+      {XmlWith("</names>", "</name>"), "problem.xml: line 2: "},
+      {XmlWith("name=\"tests\"", "name=\"pretests\""), "there is no <testset> named tests"},
+      {XmlWith("stdout", "out.txt"), "a file in place of a standard stream (output-file)"},
+      {XmlWith("<judging ", "<judging run-count='2' "), "a run-count above 1 is not supported"},
+      {XmlWith(
+           "<files>",
+           "<files><resources><file><assets><asset name='solution'/></assets></file></resources>"),
+       "(a grader) is not supported"},
+      {XmlWith("<checker>", "<scorer/><checker>"), "a scorer is not supported"},
+      {XmlWith("<checker>", "<interactor/><checker>"), "a <interactor> has no <source>"},
+      {XmlWith("cmd=\"gen 5 x\"", "from-file='2'"),
+       "test 2: a generator that writes several files"},
+      {XmlWith("gen 5", "other 5"), "there is no generator \"other\""},
+      {XmlWith(">3<", ">4<"), "<test-count> is 4, and 3 are listed"},
+      {XmlWith("%02d<", "%s<"), "\"tests/%s\" is not a path pattern"},
+      {XmlWith(">2000<", ">0<"), "its limits must be"},
+      {XmlWith("\"main\"", "\"accepted\""), "tests/02.a: the package has no such file"},
+      {XmlWithGroups(
+           "<group name='a'><dependencies><dependency group='b'/></dependencies></group>"),
+       "group a depends on \"b\", which does not come before it"},
+      {XmlWith("<names>", "<names>" + std::string(500'000, '=')),
+       "problem.xml: it has more than 500000 tags and attributes"},
+      {{{"tests/01", kAbsent}}, "tests/01: the package has no such file"},
+      {{{"files/testlib.h", kAbsent}}, "files/check.cpp needs testlib.h"},
+  });
+}
+
+}  // namespace
+}  // namespace assay

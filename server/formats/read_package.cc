@@ -1,0 +1,144 @@
+#include "server/formats/read_package.h"
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+
+#include "absl/strings/str_join.h"
+#include "server/formats/code.h"
+#include "server/formats/kattis/kattis.h"
+#include "server/formats/polygon/polygon.h"
+#include "server/formats/recognise.h"
+#include "server/formats/snapshot.h"
+#include "server/formats/testcase_ac/testcase_ac.h"
+#include "server/task/limits.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMaxShownSamples = 20;
+
+// A zip file often has its package inside a folder or two.
+Path FindPackageRoot(const Path& folder) {
+  if (FormatOf(folder)) return folder;
+  std::vector<Path> inside = ListFolder(folder).value_or(std::vector<Path>());
+  std::erase_if(inside, IsIgnored);
+  std::error_code ignored;
+  const bool wraps = inside.size() == 1 && fs::is_directory(fs::symlink_status(inside[0], ignored));
+  return wraps ? FindPackageRoot(inside[0]) : folder;
+}
+
+absl::StatusOr<Task> ReadFormat(const Path& root, PackageFiles& files) {
+  const std::optional<Format> format = FormatOf(root);
+  if (format == Format::kKattis) return ReadKattis(files);
+  if (format == Format::kPolygon) return ReadPolygon(files);
+  if (format == Format::kTestcaseAc) return ReadTestcaseAc(files);
+  return absl::InvalidArgumentError(
+      "it is not one problem package: there is no problem.yaml, problem.xml or metadata.yaml");
+}
+
+void MarkDuplicates(std::vector<Test>& tests) {
+  std::map<std::vector<std::string>, int> firsts;
+  for (int index = 0; index < std::ssize(tests); ++index) {
+    Test& test = tests[index];
+    const StoredFile* const input = std::get_if<StoredFile>(&test.input);
+    if (input == nullptr || !test.answer) continue;
+    const auto [first, is_new] = firsts.try_emplace(
+        {input->hash, test.answer->hash, absl::StrJoin(test.settings.arguments, "\n"),
+         absl::StrJoin(test.settings.checker_arguments, "\n"),
+         absl::StrCat(static_cast<int>(test.settings.points))},
+        index);
+    if (!is_new) test.duplicate_of = first->second;
+  }
+}
+
+void ShowSample(const Test& test, const PackageFiles& files, v1::Problem& description) {
+  const StoredFile* const stored = std::get_if<StoredFile>(&test.input);
+  if (stored == nullptr || !test.answer || description.samples_size() == kMaxShownSamples) return;
+  const std::optional<std::string> input = files.ReadIfSmall(*stored);
+  const std::optional<std::string> answer = files.ReadIfSmall(*test.answer);
+  if (!input || !answer) return;
+  v1::Sample& sample = *description.add_samples();
+  sample.set_input(*input);
+  sample.set_answer(*answer);
+}
+
+// Fills in what follows from the rest, alike for all formats.
+absl::Status Complete(std::string_view id, const PackageFiles& files, Task& task) {
+  if (task.tests.empty() || task.tests.size() > kMaxTests) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has ", task.tests.size(), " tests, expected 1 to ", kMaxTests));
+  }
+  const JuryPrograms& programs = task.programs;
+  v1::Problem& description = task.description;
+  description.set_id(id);
+  description.set_title(Printable(description.title(), 200));
+  description.set_summary(Printable(description.summary()));
+  description.set_revision(files.Revision().substr(0, kRevisionLength));
+  description.set_interactive(programs.interactor.has_value());
+  if (programs.interactor || !programs.checkers.empty()) {
+    description.mutable_checker();
+  } else {
+    description.mutable_comparison();
+  }
+  for (const Test& test : task.tests) {
+    description.add_tests(Printable(test.name));
+    if (test.is_sample && !programs.interactor) ShowSample(test, files, description);
+  }
+  description.set_test_count(description.tests_size());
+  MarkDuplicates(task.tests);
+  task.has_validator = !programs.validators.empty();
+  task.has_generator = !programs.seeded_calls.empty();
+  task.data_checks = {DataCheck::kPrograms,  DataCheck::kInputs,
+                      DataCheck::kChecker,   DataCheck::kValidatorTests,
+                      DataCheck::kTimeLimit, DataCheck::kNothingLeftOut};
+  AddBojRules(description);
+  return CheckLimits(description);
+}
+
+absl::StatusOr<Task> ReadFolder(std::string_view id, const Path& root, const Path& zip,
+                                const PackageOptions& options, FolderCache& cache) {
+  // A zip file's links may never lead to this host's files.
+  ASSIGN_OR_RETURN(
+      PackageFiles files,
+      PackageFiles::List(root, zip.empty() ? options.link_roots : std::span<const Path>()));
+  const Path testlib = TestlibFor(zip.empty() ? root : zip, options);
+  if (!testlib.empty()) files.AddExternal(kOutsideTestlib, testlib);
+  ASSIGN_OR_RETURN(Task task, ReadFormat(root, files));
+  RETURN_IF_ERROR(Complete(id, files, task));
+  task.files = std::make_shared<PackageSnapshot>(std::move(files), zip, cache);
+  return task;
+}
+
+absl::StatusOr<Task> ReadZip(std::string_view id, const Path& zip, const PackageOptions& options,
+                             FolderCache& cache, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const FolderCache::Handle unpacked, UnpackToCache(zip, cache, stop));
+  absl::StatusOr<Task> task = ReadFolder(id, FindPackageRoot(unpacked->path), zip, options, cache);
+  // With some tests gone, the rest could pass for a whole package.
+  if (!unpacked->IsIntact()) return absl::AbortedError("its files vanished from the cache");
+  return task;
+}
+
+}  // namespace
+
+absl::StatusOr<Task> ReadPackage(std::string_view id, const Path& path,
+                                 const PackageOptions& options, FolderCache& cache,
+                                 const StopToken& stop) {
+  absl::StatusOr<Task> task = IsFolder(path) ? ReadFolder(id, path, "", options, cache)
+                                             : ReadZip(id, path, options, cache, stop);
+  const absl::Status& status = task.status();
+  if (status.ok() || AsksForRetry(status)) return task;
+  return WithFault(
+      IsTransient(status) ? Fault::kHost : Fault::kProblem,
+      absl::FailedPreconditionError(absl::StrCat("package ", id, ": ", status.message())));
+}
+
+Path TestlibFor(const Path& package, const PackageOptions& options) {
+  return options.testlib.empty() ? FindTestlibAbove(package) : options.testlib;
+}
+
+}  // namespace assay

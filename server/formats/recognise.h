@@ -1,0 +1,28 @@
+// What can be told of a package without reading its files.
+
+#ifndef SERVER_FORMATS_RECOGNISE_H_
+#define SERVER_FORMATS_RECOGNISE_H_
+
+#include <optional>
+#include <string>
+
+#include "server/os/file.h"
+
+namespace assay {
+
+enum class Format { kKattis, kPolygon, kTestcaseAc, kZip };
+
+// By its name or its files' names. Empty if it is no package.
+std::optional<Format> FormatOf(const Path& path);
+
+std::string PackageId(const Path& path, Format format);
+
+// A value that changes whenever anything in the package does.
+std::string PackageStamp(const Path& path);
+
+// The nearest testlib.h in the folders above the package. May be empty.
+Path FindTestlibAbove(const Path& package);
+
+}  // namespace assay
+
+#endif  // SERVER_FORMATS_RECOGNISE_H_

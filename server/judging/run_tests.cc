@@ -1,0 +1,89 @@
+#include "server/judging/run_tests.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "server/judging/score.h"
+#include "server/status/status.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+// Keeps a record with thousands of failing tests small.
+constexpr int kFailuresWithStderr = 3;
+
+void KeepLonger(const google::protobuf::Duration& candidate, google::protobuf::Duration& longest) {
+  if (FromProto(candidate) > FromProto(longest)) longest = candidate;
+}
+
+void RecordScore(const Score& score, const std::map<int, v1::TestResult>& results,
+                 v1::Submission& submission) {
+  submission.set_state(v1::Submission::STATE_DONE);
+  submission.set_verdict(score.verdict);
+  if (score.points) submission.set_score(*score.points);
+  submission.mutable_program()->mutable_groups()->Add(score.groups.begin(), score.groups.end());
+  if (!score.blamed) return;
+  const v1::TestResult& blamed = results.at(*score.blamed);
+  submission.set_reason(
+      absl::StrCat("test ", blamed.name(), blamed.reason().empty() ? "" : ": ", blamed.reason()));
+  if (blamed.has_difference()) *submission.mutable_difference() = blamed.difference();
+}
+
+}  // namespace
+
+void AddTestResult(const v1::TestResult& result, v1::Submission& submission) {
+  v1::ProgramResult& program = *submission.mutable_program();
+  *program.add_tests() = result;
+  KeepLonger(result.execution().cpu_time(), *program.mutable_cpu_time());
+  program.set_peak_memory_bytes(
+      std::max(program.peak_memory_bytes(), result.execution().peak_memory_bytes()));
+  if (result.has_check_time()) KeepLonger(result.check_time(), *submission.mutable_check_time());
+  if (result.has_reference_time()) {
+    KeepLonger(result.reference_time(), *submission.mutable_reference_time());
+  }
+}
+
+absl::Status RunTests(const Task& task, const TestRunner& test_runner, const TestPolicy& policy,
+                      v1::Submission& submission, const StopToken& stop) {
+  // With nothing to fail, anything would be accepted.
+  if (task.description.tests().empty()) {
+    return ProblemError(task.id() + " has no tests");
+  }
+  std::map<int, v1::TestResult> results;
+  std::map<int, int> ran_among_duplicates;
+  int failures = 0;
+  int timeouts = 0;
+
+  const auto run_once = [&](int index) -> absl::StatusOr<v1::TestResult> {
+    const int original = task.tests[index].duplicate_of.value_or(index);
+    const int ran = ran_among_duplicates.try_emplace(original, index).first->second;
+    // A checker's points may depend on what the test is worth in its group.
+    if (ran != index && !results[ran].has_score()) return results[ran];
+    ASSIGN_OR_RETURN(const Case test, LoadTest(task, index, stop));
+    ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index),
+                                               test_runner.RunTest(task, test, stop)));
+    timeouts += run.result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED ? 1 : 0;
+    return std::move(run.result);
+  };
+  const auto run = [&](int index) -> absl::StatusOr<v1::TestResult> {
+    ASSIGN_OR_RETURN(v1::TestResult result, run_once(index));
+    result.set_name(task.description.tests(index));
+    if (Passes(result.verdict()) || ++failures > kFailuresWithStderr) {
+      result.mutable_execution()->clear_stderr();
+    }
+    AddTestResult(result, submission);
+    if (policy.tested) policy.tested(index, result);
+    return results[index] = std::move(result);
+  };
+  const auto wants_more = [&] { return timeouts < policy.go_on_until_timeouts; };
+
+  ASSIGN_OR_RETURN(const Score score, ScoreTests(task, run, wants_more, stop));
+  RecordScore(score, results, submission);
+  return absl::OkStatus();
+}
+
+}  // namespace assay

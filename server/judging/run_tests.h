@@ -1,0 +1,33 @@
+#ifndef SERVER_JUDGING_RUN_TESTS_H_
+#define SERVER_JUDGING_RUN_TESTS_H_
+
+#include <functional>
+#include <limits>
+
+#include "absl/status/status.h"
+#include "assay/v1/submission.pb.h"
+#include "server/judging/test_runner.h"
+#include "server/os/stop_token.h"
+#include "server/task/task.h"
+
+namespace assay {
+
+struct TestPolicy {
+  // Tests that cannot change the result run too, until this many have timed out.
+  int go_on_until_timeouts = 0;
+  // Called with each result, and the test's position.
+  std::function<void(int, const v1::TestResult&)> tested;
+
+  static constexpr int kUnlimited = std::numeric_limits<int>::max();
+};
+
+// Runs a program on a problem's tests, and puts the results and the verdict into `submission`.
+absl::Status RunTests(const Task& task, const TestRunner& test_runner, const TestPolicy& policy,
+                      v1::Submission& submission, const StopToken& stop);
+
+// Adds a test's result to a submission, and updates its maximum times and memory.
+void AddTestResult(const v1::TestResult& result, v1::Submission& submission);
+
+}  // namespace assay
+
+#endif  // SERVER_JUDGING_RUN_TESTS_H_

@@ -1,0 +1,105 @@
+#include "server/judging/run_tests.h"
+
+#include <deque>
+#include <string>
+
+#include "gtest/gtest.h"
+#include "server/testing/fake_host.h"
+#include "server/testing/status_text.h"
+#include "server/testing/tasks.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+class RunTestsTest : public testing::Test {
+ protected:
+  // The letter of the verdict, and then those of the tests. Every scripted run must be used.
+  std::string Judge(const std::deque<absl::StatusOr<RunResult>>& runs,
+                    const TestPolicy& policy = {}) {
+    host_.runner.Script(runs);
+    submission_.Clear();
+    const TestRunner runner(host_.runner, host_.MakeExecutable(), task_.description.limits());
+    const absl::Status status = RunTests(task_, runner, policy, submission_, {});
+    EXPECT_EQ(host_.runner.calls().size(), runs.size());
+    if (!status.ok()) return StatusText(status);
+    std::string letters = LetterOf(submission_.verdict()) + " ";
+    for (const v1::TestResult& test : submission_.program().tests())
+      letters += LetterOf(test.verdict());
+    return letters;
+  }
+
+  const RunResult right_ = Exited(0, "x", "debug");
+  const RunResult crash_ = Exited(1, "", "trace");
+  const RunResult slow_ = Exceeded(Limit::kWall);
+  FakeHost host_;
+  Task task_ = MakeTask({"x", "x", "x", "x", "x"});
+  v1::Submission submission_;
+};
+
+TEST_F(RunTestsTest, StopsAtTheFirstFailureAndNamesIt) {
+  EXPECT_EQ(Judge({WithCpuTime(300, right_), WithCpuTime(100, crash_)}), "R AR");
+  EXPECT_EQ(submission_.reason(), "test t2: exited with code 1");
+  EXPECT_EQ(submission_.state(), v1::Submission::STATE_DONE);
+  EXPECT_EQ(FromProto(submission_.program().cpu_time()), absl::Milliseconds(300));
+  EXPECT_FALSE(submission_.has_score());
+  EXPECT_EQ(Judge({Exited(0, "y")}), "W W");
+  EXPECT_TRUE(submission_.has_difference());
+}
+
+TEST_F(RunTestsTest, GoesOnAsThePolicySaysWithoutChangingTheVerdict) {
+  EXPECT_EQ(Judge({crash_, slow_, right_, slow_}, {.go_on_until_timeouts = 2}), "R RTAT");
+  std::string told;
+  const auto tested = [&](int index, const v1::TestResult& result) {
+    absl::StrAppend(&told, index, result.name(), " ");
+  };
+  EXPECT_EQ(Judge({slow_, slow_, slow_, crash_, right_},
+                  {.go_on_until_timeouts = TestPolicy::kUnlimited, .tested = tested}),
+            "T TTTRA");
+  EXPECT_EQ(told, "0t1 1t2 2t3 3t4 4t5 ");
+}
+
+TEST_F(RunTestsTest, KeepsStderrOfTheFirstThreeFailuresOnly) {
+  Judge({right_, crash_, crash_, crash_, crash_}, {.go_on_until_timeouts = 1});
+  std::string kept;
+  for (const v1::TestResult& test : submission_.program().tests())
+    kept += test.execution().stderr() + ",";
+  EXPECT_EQ(kept, ",trace,trace,trace,,");
+}
+
+TEST_F(RunTestsTest, RunsDuplicatesOnceUnderTheirOwnNames) {
+  task_.tests[2].duplicate_of = 0;
+  task_.tests[4].duplicate_of = 1;
+  EXPECT_EQ(Judge({right_, crash_, right_}, {.go_on_until_timeouts = 1}), "R ARAAR");
+  EXPECT_EQ(submission_.program().tests(4).name(), "t5");
+}
+
+TEST_F(RunTestsTest, RunsADuplicateWhoseOriginalWasSkipped) {
+  task_.tests[2].duplicate_of = task_.tests[3].duplicate_of = 1;
+  task_.groups = {.members = {{}, {}}, .stop_at_failure = false};
+  AddTests(task_.groups.members[0], 0, 2);
+  AddTests(task_.groups.members[1], 2, 4);
+  EXPECT_EQ(Judge({crash_, right_}), "R RAA");
+}
+
+TEST_F(RunTestsTest, RunsADuplicateAgainIfTheCheckerGavePoints) {
+  task_ = MakeTask({"x", "x"});
+  task_.tests[1].duplicate_of = 0;
+  task_.description.mutable_checker();
+  JuryOf(task_).check_results = {CheckResult{.verdict = v1::VERDICT_ACCEPTED, .score = 1},
+                                 CheckResult{.verdict = v1::VERDICT_ACCEPTED, .score = 10}};
+  EXPECT_EQ(Judge({right_, right_}), "A AA");
+  EXPECT_EQ(submission_.score(), 11);
+}
+
+TEST_F(RunTestsTest, GivesNoVerdictWhenTheProblemOrTheHostFails) {
+  EXPECT_EQ(Judge({right_, WithFault(Fault::kHost, absl::InternalError("full"))}),
+            "host: test t2: full");
+  task_ = MakeTask({"bad"});
+  EXPECT_EQ(Judge({}), "problem: test t1: the input is bad");
+  task_ = MakeTask({});
+  EXPECT_EQ(Judge({}), "problem: echo has no tests");
+}
+
+}  // namespace
+}  // namespace assay

@@ -1,0 +1,195 @@
+#include "server/judging/test_runner.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "assay/v1/comparison.pb.h"
+#include "server/judging/check.h"
+#include "server/os/file.h"
+#include "server/status/status.h"
+#include "server/text/escape.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+// A run that ends between the limit and this multiple of it is borderline.
+constexpr double kBorderlineFactor = 1.2;
+constexpr int kBorderlineReruns = 2;
+constexpr size_t kShownErrorBytes = 2048;
+
+RunLimits ToRunLimits(const v1::Limits& limits, int64_t output_bytes) {
+  const absl::Duration time = FromProto(limits.cpu_time());
+  return {.cpu_time = time,
+          .wall_time = (2 * time) + absl::Seconds(1),
+          .memory_bytes = limits.memory_bytes(),
+          .output_bytes = output_bytes};
+}
+
+// The limit leaves room for any right output. Where several are right, one may be far longer than
+// the jury's answer.
+int64_t OutputLimit(const v1::Limits& limits, const v1::Problem& problem, const Case& test) {
+  const v1::Comparison& rules = ComparisonFor(problem, test);
+  const bool several_are_right = problem.has_checker() || rules.has_absolute_tolerance() ||
+                                 rules.has_relative_tolerance() ||
+                                 absl::StrContains(rules.kattis_flags(), "tolerance");
+  const bool is_stated = problem.limits().output_bytes() != 0;
+  return std::max({limits.output_bytes(), 2 * test.answer.Size(),
+                   several_are_right && !is_stated ? 64 * kMiB : 0});
+}
+
+// A SIGKILL for no limit, as from a host that is short of memory. A program that kills itself will
+// do so again in the rerun.
+bool WasKilledFromOutside(const RunResult& run) {
+  return run.exceeded == Limit::kNone && WIFSIGNALED(run.wait_status) &&
+         WTERMSIG(run.wait_status) == SIGKILL;
+}
+
+std::string StartAndEnd(std::string_view errors) {
+  if (errors.size() <= 2 * kShownErrorBytes) return PrintableLines(errors, 2 * kShownErrorBytes);
+  std::string_view end = errors.substr(errors.size() - kShownErrorBytes);
+  while (!end.empty() && ContinuesCharacter(end.front())) end.remove_prefix(1);
+  return absl::StrCat(PrintableLines(errors, kShownErrorBytes), "\n",
+                      PrintableLines(end, kShownErrorBytes));
+}
+
+v1::Execution ToExecution(const RunResult& run) {
+  v1::Execution execution;
+  *execution.mutable_cpu_time() = ToProto(run.cpu_time);
+  *execution.mutable_wall_time() = ToProto(run.wall_time);
+  execution.set_peak_memory_bytes(run.peak_memory_bytes);
+  if (WIFSIGNALED(run.wait_status)) {
+    execution.set_signal(WTERMSIG(run.wait_status));
+  } else {
+    execution.set_exit_code(run.exit_code());
+  }
+  execution.set_wall_clock_exceeded(run.exceeded == Limit::kWall);
+  execution.set_reruns(run.reruns);
+  execution.set_stderr(StartAndEnd(run.errors));
+  return execution;
+}
+
+v1::Verdict VerdictOfEnding(const RunResult& run) {
+  switch (run.exceeded) {
+    case Limit::kCpu:
+    case Limit::kWall:
+      return v1::VERDICT_TIME_LIMIT_EXCEEDED;
+    case Limit::kMemory:
+      return v1::VERDICT_MEMORY_LIMIT_EXCEEDED;
+    case Limit::kOutput:
+    case Limit::kScratch:
+      return v1::VERDICT_OUTPUT_LIMIT_EXCEEDED;
+    case Limit::kNone:
+      break;
+  }
+  return v1::VERDICT_RUNTIME_ERROR;
+}
+
+}  // namespace
+
+absl::StatusOr<TestRun> TestRunner::Run(const Content& input, const StopToken& stop) const {
+  const auto run_once = [&](const RunSpec& spec) { return RunOnInput(spec, input, stop); };
+  ASSIGN_OR_RETURN(CheckedRun checked, RunWithReruns(limits_.output_bytes(), {}, run_once));
+  return ToTestRun(std::move(checked), limits_.output_bytes());
+}
+
+absl::StatusOr<TestRun> TestRunner::RunTest(const Task& task, const Case& test,
+                                            const StopToken& stop) const {
+  ASSIGN_OR_RETURN(CheckedRun checked, RunPass(task, test, stop));
+  for (int passes = 1; checked.check && checked.check->next_pass != nullptr; ++passes) {
+    if (passes == task.passes) {
+      return ProblemError(absl::StrCat("the checker asks for more than ", passes, " passes"));
+    }
+    ASSIGN_OR_RETURN(CheckedRun next, RunPass(task, *checked.check->next_pass, stop));
+    // The limits hold for each pass, so the costliest is the one to report.
+    next.run.cpu_time = std::max(next.run.cpu_time, checked.run.cpu_time);
+    next.run.wall_time = std::max(next.run.wall_time, checked.run.wall_time);
+    next.run.peak_memory_bytes =
+        std::max(next.run.peak_memory_bytes, checked.run.peak_memory_bytes);
+    next.run.reruns += checked.run.reruns;
+    checked = std::move(next);
+  }
+  TestRun run = ToTestRun(std::move(checked), OutputLimit(limits_, task.description, test));
+  if (test.reference_time) *run.result.mutable_reference_time() = ToProto(*test.reference_time);
+  return run;
+}
+
+absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
+                                                     const std::vector<std::string>& arguments,
+                                                     RunOnce run_once) const {
+  const RunLimits limits = ToRunLimits(limits_, output_bytes);
+  RunSpec spec = executable_.Spec(limits, arguments);
+  spec.limits.cpu_time *= kBorderlineFactor;
+  for (int round = 0, earlier_runs = 0;; ++round) {
+    ASSIGN_OR_RETURN(CheckedRun checked, run_once(spec));
+    RunResult& run = checked.run;
+    run.reruns += earlier_runs;
+    earlier_runs = run.reruns + 1;
+    if (round == 0 && !checked.check && WasKilledFromOutside(run)) continue;
+    const bool was_rejected = checked.check && !Passes(checked.check->verdict);
+    if (run.cpu_time <= limits.cpu_time || was_rejected) return checked;
+    if (run.exceeded != Limit::kNone || round == kBorderlineReruns) {
+      run.exceeded = Limit::kCpu;
+      checked.check.reset();
+      return checked;
+    }
+  }
+}
+
+absl::StatusOr<CheckedRun> TestRunner::RunPass(const Task& task, const Case& test,
+                                               const StopToken& stop) const {
+  const auto run_once = [&](const RunSpec& spec) {
+    return task.description.interactive() ? task.jury->Interact(test, spec, stop)
+                                          : RunOnInput(spec, test.input, stop);
+  };
+  ASSIGN_OR_RETURN(CheckedRun checked, RunWithReruns(OutputLimit(limits_, task.description, test),
+                                                     test.settings->arguments, run_once));
+  if (checked.check || !checked.run.succeeded()) return checked;
+  absl::StatusOr<CheckResult> check =
+      CheckOutput(task, {.test = test, .output = Content::Borrow(checked.run.output)}, stop);
+  // A checker refuses an output only for its size. That is the program's fault if the output is
+  // far longer than the answer.
+  if (IsFault(Fault::kCaller, check.status()) &&
+      std::ssize(checked.run.output) > 2 * test.answer.Size()) {
+    check = CheckResult{.verdict = v1::VERDICT_OUTPUT_LIMIT_EXCEEDED,
+                        .reason = "the output is too long for the problem's checker"};
+  }
+  ASSIGN_OR_RETURN(checked.check, std::move(check));
+  return checked;
+}
+
+absl::StatusOr<CheckedRun> TestRunner::RunOnInput(const RunSpec& spec, const Content& input,
+                                                  const StopToken& stop) const {
+  ASSIGN_OR_RETURN(RunResult run, runner_->Run(spec, input, stop));
+  return CheckedRun{.run = std::move(run)};
+}
+
+TestRun TestRunner::ToTestRun(CheckedRun checked, int64_t output_bytes) const {
+  RunResult& run = checked.run;
+  // A Java thread that runs out of memory ends alone, and the program then exits with code 0.
+  const bool failed =
+      checked.check ? run.succeeded() && !Passes(checked.check->verdict) : !run.succeeded();
+  if (failed && run.exceeded == Limit::kNone && executable_.WasRefusedMemory(run)) {
+    checked.check.reset();
+    run.exceeded = Limit::kMemory;
+  }
+  v1::TestResult result;
+  *result.mutable_execution() = ToExecution(run);
+  if (checked.check) {
+    RecordCheckResult(*std::move(checked.check), result);
+  } else if (!run.succeeded()) {
+    result.set_verdict(VerdictOfEnding(run));
+    result.set_reason(DescribeEnding(run, ToRunLimits(limits_, output_bytes)));
+  }
+  return {.result = std::move(result), .output = std::move(run.output)};
+}
+
+}  // namespace assay

@@ -1,0 +1,61 @@
+#ifndef SERVER_JUDGING_TEST_RUNNER_H_
+#define SERVER_JUDGING_TEST_RUNNER_H_
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "assay/v1/problem.pb.h"
+#include "assay/v1/submission.pb.h"
+#include "server/languages/program.h"
+#include "server/os/stop_token.h"
+#include "server/sandbox/run.h"
+#include "server/sandbox/runner.h"
+#include "server/task/task.h"
+#include "server/text/content.h"
+
+namespace assay {
+
+struct TestRun {
+  // Without a name.
+  v1::TestResult result;
+  std::string output;
+};
+
+// A compiled program under its limits. This is where the facts of a run become a verdict.
+// Thread-safe.
+class TestRunner {
+ public:
+  TestRunner(Runner& runner, Executable executable, v1::Limits limits)
+      : runner_(&runner), executable_(std::move(executable)), limits_(std::move(limits)) {}
+
+  // Checks nothing, so a run that ends well has no verdict.
+  absl::StatusOr<TestRun> Run(const Content& input, const StopToken& stop) const;
+
+  absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test, const StopToken& stop) const;
+
+ private:
+  using RunOnce = absl::FunctionRef<absl::StatusOr<CheckedRun>(const RunSpec&)>;
+
+  // Repeats a run that was killed from outside, or that ended just above the time limit.
+  absl::StatusOr<CheckedRun> RunWithReruns(int64_t output_bytes,
+                                           const std::vector<std::string>& arguments,
+                                           RunOnce run_once) const;
+  absl::StatusOr<CheckedRun> RunPass(const Task& task, const Case& test,
+                                     const StopToken& stop) const;
+  absl::StatusOr<CheckedRun> RunOnInput(const RunSpec& spec, const Content& input,
+                                        const StopToken& stop) const;
+
+  TestRun ToTestRun(CheckedRun checked, int64_t output_bytes) const;
+
+  Runner* runner_;
+  Executable executable_;
+  v1::Limits limits_;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_JUDGING_TEST_RUNNER_H_

@@ -1,0 +1,111 @@
+#include "server/jury/check_results.h"
+
+#include <csignal>
+#include <map>
+#include <string>
+
+#include "gtest/gtest.h"
+#include "server/testing/fake_runner.h"
+#include "server/testing/status_text.h"
+#include "server/testing/tasks.h"
+
+namespace assay {
+namespace {
+
+// The verdict's letter, then "=SCORE" and the reason if there are any.
+std::string ResultText(const absl::StatusOr<CheckResult>& result) {
+  if (!result.ok()) return IsMissingResult(result.status()) ? "missing" : StatusText(result);
+  return absl::StrCat(LetterOf(result->verdict),
+                      result->score ? absl::StrCat("=", *result->score) : "",
+                      result->reason.empty() ? "" : " ", result->reason);
+}
+
+TEST(ReadKattisResult, ReadsTheExitCodeAndTheFeedbackFiles) {
+  const TestSettings ignored;
+  const TestSettings of_ten = {.points = TestSettings::Points::kOptional, .full_score = 10};
+  const TestSettings unbounded = {.points = TestSettings::Points::kRequired};
+  const std::string misused =
+      "problem: score_multiplier.txt needs a maximum score, and no score.txt";
+  const struct {
+    int code;
+    std::map<std::string, std::string> files;
+    const TestSettings& settings;
+    std::string expected;
+  } rows[] = {
+      {42, {}, ignored, "A"},
+      {43, {}, ignored, "W stderr"},
+      {0, {}, ignored, "missing"},
+      {1, {}, ignored, "missing"},
+      {43, {{"teammessage.txt", "team\n"}, {"judgemessage.txt", ""}}, ignored, "W team"},
+      {43, {{"teammessage.txt", "team"}, {"judgemessage.txt", "judge"}}, ignored, "W judge"},
+      {42, {{"score.txt", "3"}}, ignored, "A"},
+      {42, {}, of_ten, "A"},
+      {42, {{"score.txt", "3\n"}}, of_ten, "P=3"},
+      {42, {{"score.txt", "9.9999999999"}}, of_ten, "A=10"},
+      {43, {{"score.txt", "3"}}, of_ten, "W stderr"},
+      {42, {{"score_multiplier.txt", "0.25"}}, of_ten, "P=2.5"},
+      {42, {{"score.txt", "11"}}, of_ten, "problem: it gave the score 11, expected 0 to 10"},
+      {42, {{"score.txt", "-1"}}, of_ten, "problem: it gave the score -1, expected 0 to 10"},
+      {42, {{"score.txt", "nan"}}, of_ten, "problem: \"nan\" is not a score"},
+      {42, {{"score.txt", "1"}, {"score_multiplier.txt", "1"}}, of_ten, misused},
+      {42, {{"score_multiplier.txt", "1"}}, unbounded, misused},
+      {42, {{"score.txt", "1234"}}, unbounded, "A=1234"},
+      {42, {}, unbounded, "problem: it wrote no score.txt"},
+      {43,
+       {{"nextpass.in", ""}},
+       ignored,
+       "problem: it rejected the output, and wrote nextpass.in"},
+  };
+  for (const auto& row : rows) {
+    RunResult run = Exited(row.code, "", "stderr");
+    run.work_files = row.files;
+    EXPECT_EQ(ResultText(ReadKattisResult(run, {.settings = &row.settings})), row.expected)
+        << "row " << &row - rows;
+  }
+  RunResult late = Exited(42);
+  late.exceeded = Limit::kCpu;
+  EXPECT_EQ(ResultText(ReadKattisResult(late, {})), "missing");
+}
+
+TEST(ReadTestlibResult, ReadsTheExitCodeAndThePoints) {
+  const TestSettings plain;
+  const TestSettings of_ten = {.full_score = 10};
+  const TestSettings of_group = {.full_score = 10, .score_factor = 3};
+  const struct {
+    RunResult run;
+    const TestSettings& settings;
+    const char* expected;
+    bool percent = false;
+  } rows[] = {
+      {Exited(0, "", "ok 1 number"), plain, "A"},
+      {Exited(1, "", "wrong answer 1st differs\n"), plain, "W 1st differs"},
+      {Exited(2), plain, "W"},
+      {Exited(4), plain, "W"},
+      {Exited(8), plain, "W"},
+      {Exited(3, "", "FAIL the jury is wrong"), plain, "missing"},
+      {Exited(7), plain, "missing"},
+      {Signalled(SIGABRT), plain, "missing"},
+      {{.exceeded = Limit::kMemory}, plain, "missing"},
+      {Exited(1, "", "Traceback (most recent call last):\n"), plain, "missing"},
+      {Exited(1, "", "Exception in thread \"main\""), plain, "missing"},
+      {Exited(1, "", "TypeError\nNode.js v20"), plain, "missing"},
+      {Exited(1, "", "got points 10"), of_ten, "W got points 10"},
+      {Exited(7, "", "points 2.5 close"), plain, "P=2.5 points 2.5 close"},
+      {Exited(7, "", "points 0"), of_ten, "W=0 points 0"},
+      {Exited(7, "", "points 12"), of_ten, "A=10 points 12"},
+      {Exited(7, "", "points 5"), of_group, "P=15 points 5"},
+      {Exited(7, "", "points 50"), of_ten, "P=5 points 50", true},
+      {Exited(7, "", "points 100"), of_ten, "A=10 points 100", true},
+      {Exited(3, "", "partially correct (3) x"), of_ten, "P=3 partially correct (3) x"},
+      {Exited(7, "", "partially correct (7) points 1"), of_ten,
+       "P=7 partially correct (7) points 1"},
+      {Exited(7, "", "points many"), of_ten, "problem: \"many\" is not a score"},
+  };
+  for (const auto& row : rows) {
+    EXPECT_EQ(ResultText(ReadTestlibResult(row.run, row.settings, row.percent)), row.expected)
+        << "row " << &row - rows;
+  }
+}
+
+}  // namespace
+}  // namespace assay

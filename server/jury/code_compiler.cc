@@ -1,0 +1,62 @@
+#include "server/jury/code_compiler.h"
+
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "server/languages/repair.h"
+
+namespace assay {
+
+CodeCompiler::CodeCompiler(const Task& task, const HostTools& host)
+    : host_(host),
+      files_(task.files),
+      constants_(task.constants),
+      defines_(task.description.defines().begin(), task.description.defines().end()) {}
+
+absl::StatusOr<const Language*> CodeCompiler::LanguageOf(const Code& code,
+                                                         const StopToken& stop) const {
+  std::vector<std::string> ids = code.languages;
+  for (const auto& [name, file] : code.files) {
+    if (!ids.empty() || (!code.main.empty() && name != code.main)) continue;
+    if (const auto id = host_.languages.Choose("", name); id.ok()) ids = {*id};
+  }
+  absl::StatusOr<const Language*> language = HostSetupError("its language is not offered");
+  for (const std::string& id : ids) {
+    language = host_.toolchains.Find(id, stop);
+    if (!IsFault(Fault::kHostSetup, language.status())) break;
+  }
+  return language;
+}
+
+absl::StatusOr<Build> CodeCompiler::Compile(const Code& code, const StopToken& stop) {
+  {
+    const absl::MutexLock lock(mutex_);
+    if (const auto known = builds_.find(code.name); known != builds_.end()) {
+      const Build& build = known->second;
+      if (!build.executable || build.executable->IsIntact()) return build;
+    }
+  }
+  ASSIGN_OR_RETURN(const Language* const language, LanguageOf(code, stop));
+  Sources sources = {.main = code.main, .defines = defines_};
+  for (const auto& [name, stored] : code.files) {
+    ASSIGN_OR_RETURN(const Content file, files_->Open(stored, stop));
+    ASSIGN_OR_RETURN(std::string text, BlameProblem(code.name, file.Read(64 * kMiB)));
+    // A folder may hold data too.
+    const bool is_text = name == code.main || !absl::StrContains(text, '\0');
+    ASSIGN_OR_RETURN(sources.files[name],
+                     is_text ? BlameProblem(code.name, WithConstants(CleanSource(text), constants_))
+                             : std::move(text));
+  }
+  ASSIGN_OR_RETURN(Build build,
+                   BlameProblem(code.name, language->Compile(std::move(sources), stop)));
+  const absl::MutexLock lock(mutex_);
+  return builds_.insert_or_assign(code.name, std::move(build)).first->second;
+}
+
+absl::StatusOr<Executable> CodeCompiler::Require(const Code& code, const StopToken& stop) {
+  ASSIGN_OR_RETURN(Build build, InContext(code.name, Compile(code, stop)));
+  if (build.executable) return *std::move(build.executable);
+  return ProblemError(absl::StrCat(code.name, " does not compile: ", build.reason));
+}
+
+}  // namespace assay

@@ -1,0 +1,188 @@
+#include "server/jury/conventions.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "server/jury/check_results.h"
+#include "server/text/decode.h"
+#include "server/text/escape.h"
+
+namespace assay {
+namespace {
+
+constexpr int64_t kMaxCheckedBytes = 1024 * kMiB;
+constexpr const char* kTranscript = "transcript";
+
+// A grader's codes. A code that it prints stands for the first verdict listed with it.
+constexpr std::array<std::pair<std::string_view, v1::Verdict>, 7> kGraderCodes = {
+    {{"AC", v1::VERDICT_ACCEPTED},
+     {"AC", v1::VERDICT_PARTIALLY_ACCEPTED},
+     {"WA", v1::VERDICT_WRONG_ANSWER},
+     {"TLE", v1::VERDICT_TIME_LIMIT_EXCEEDED},
+     {"RTE", v1::VERDICT_RUNTIME_ERROR},
+     {"RTE", v1::VERDICT_MEMORY_LIMIT_EXCEEDED},
+     {"RTE", v1::VERDICT_OUTPUT_LIMIT_EXCEEDED}}};
+
+// The sandbox kills only for a limit, so any other SIGKILL is from the host, as when it is short of
+// memory.
+bool WasKilledByHost(const RunResult& run) {
+  return run.exceeded == Limit::kNone && WIFSIGNALED(run.wait_status) &&
+         WTERMSIG(run.wait_status) == SIGKILL;
+}
+
+std::vector<std::string> ArgumentsFor(const Code& validator, const TestSettings& settings) {
+  std::vector<std::string> arguments;
+  const Path name = validator.name;
+  for (const Path& key : {Path(), name.stem(), name.filename()}) {
+    const auto found = settings.validator_arguments.find(key);
+    if (found != settings.validator_arguments.end()) arguments = found->second;
+  }
+  arguments.insert(arguments.end(), settings.arguments.begin(), settings.arguments.end());
+  return arguments;
+}
+
+}  // namespace
+
+std::string TrimLineEnds(std::string_view text) {
+  return absl::StrJoin(absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n'), "\n",
+                       [](std::string* trimmed, std::string_view line) {
+                         trimmed->append(absl::StripTrailingAsciiWhitespace(line));
+                       });
+}
+
+absl::StatusOr<RunSpec> JuryCalls::Spec(const Code& code, const std::vector<std::string>& arguments,
+                                        const StopToken& stop) {
+  const absl::StatusOr<Executable> executable = compiler_.Require(code, stop);
+  if (executable.ok()) return executable->Spec(programs_.limits, arguments);
+  return BlameProblem("", executable.status());
+}
+
+absl::Status JuryCalls::Blame(const Code& code, const RunResult& run) const {
+  const std::string said = Printable(absl::StripAsciiWhitespace(run.errors), 400);
+  return WithFault(
+      WasKilledByHost(run) ? Fault::kHost : Fault::kProblem,
+      absl::InternalError(absl::StrCat(code.name, " ", DescribeEnding(run, programs_.limits),
+                                       said.empty() ? "" : ": ", said)));
+}
+
+absl::Status JuryCalls::Validate(const Case& test, const StopToken& stop) {
+  if (programs_.validators.empty())
+    return absl::FailedPreconditionError(id_ + " has no input validator");
+  for (const Code& validator : programs_.validators) {
+    ASSIGN_OR_RETURN(const RunSpec spec,
+                     Spec(validator, ArgumentsFor(validator, *test.settings), stop));
+    ASSIGN_OR_RETURN(const RunResult run, runner_.Run(spec, test.input, stop));
+    if (run.exceeded != Limit::kNone || WasKilledByHost(run)) return Blame(validator, run);
+    if (run.exit_code() == (is_kattis() ? kKattisAccepted : 0)) continue;
+    // The last line of the validator's message, which is where a Python traceback has the cause.
+    std::string_view said =
+        absl::StripAsciiWhitespace(run.errors.empty() ? run.output : run.errors);
+    said = absl::StripPrefix(said.substr(said.rfind('\n') + 1), "FAIL ");
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the input is not valid: ", validator.name, " ",
+        said.empty() ? DescribeEnding(run, spec.limits) : "says " + Printable(said, 400)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<RunSpec> JuryCalls::CheckerSpec(const Code& code, const Case& test,
+                                               const Content* output, const StopToken& stop) {
+  std::vector<Content> files = {test.input, test.answer_for_checkers.value_or(test.answer)};
+  std::vector<std::string> arguments = {"/dev/fd/3", absl::StrCat("/tmp/", kTranscript),
+                                        "/dev/fd/4"};
+  if (is_kattis()) {
+    arguments = {"/dev/fd/3", "/dev/fd/4", "/tmp/"};
+    std::ranges::copy(test.settings->checker_arguments, std::back_inserter(arguments));
+  } else if (output != nullptr) {
+    files.push_back(*output);
+    arguments[1] = "/dev/fd/5";
+  }
+  ASSIGN_OR_RETURN(RunSpec spec, Spec(code, arguments, stop));
+  spec.readable_files = std::move(files);
+  spec.keep_work_files = true;
+  if (test.checker_files != nullptr) {
+    for (const auto& [name, text] : *test.checker_files)
+      spec.work_files[name] = Content::Borrow(text);
+  }
+  return spec;
+}
+
+absl::StatusOr<CheckResult> JuryCalls::ReadResult(const Code& code, const Case& test,
+                                                  const RunResult& run) const {
+  absl::StatusOr<CheckResult> result =
+      is_kattis() ? ReadKattisResult(run, test)
+                  : ReadTestlibResult(run, *test.settings, programs_.points_are_percent);
+  if (IsMissingResult(result.status())) return Blame(code, run);
+  return BlameProblem(code.name, std::move(result));
+}
+
+absl::StatusOr<CheckResult> JuryCalls::Check(const OutputToCheck& output, const StopToken& stop) {
+  ASSIGN_OR_RETURN(std::string bytes, InContext("output", output.output.Read(kMaxCheckedBytes)));
+  if (!is_kattis()) bytes = CleanText(bytes);
+  if (programs_.trims_for_checkers) bytes = TrimLineEnds(bytes);
+  const Content text = Content::Own(std::move(bytes));
+  CheckResult result;
+  for (const Code& checker : programs_.checkers) {
+    ASSIGN_OR_RETURN(const RunSpec spec, CheckerSpec(checker, output.test, &text, stop));
+    ASSIGN_OR_RETURN(const RunResult run, runner_.Run(spec, is_kattis() ? text : Content(), stop));
+    ASSIGN_OR_RETURN(result, ReadResult(checker, output.test, run));
+    if (!Passes(result.verdict)) break;
+  }
+  return result;
+}
+
+absl::StatusOr<CheckedRun> JuryCalls::Interact(const Case& test, const RunSpec& program,
+                                               const StopToken& stop) {
+  const Code& interactor = *programs_.interactor;
+  ASSIGN_OR_RETURN(RunSpec spec, CheckerSpec(interactor, test, nullptr, stop));
+  spec.limits.wall_time += program.limits.wall_time;
+  const std::set<int> approvals =
+      is_kattis() ? std::set{kKattisAccepted} : std::set{0, kTestlibPoints};
+  ASSIGN_OR_RETURN(Interaction interaction, runner_.Interact(program, spec, approvals, stop));
+  CheckedRun checked = {.run = std::move(interaction.program)};
+  // An interactor that only noticed the program's failure has nothing to add to it.
+  if (!interaction.interactor_decided && !checked.run.succeeded()) return checked;
+  if (!is_kattis()) checked.run.output = interaction.interactor.work_files[kTranscript];
+  ASSIGN_OR_RETURN(CheckResult result, ReadResult(interactor, test, interaction.interactor));
+  const bool approved = approvals.contains(interaction.interactor.exit_code());
+  if (checked.run.succeeded() || !approved) checked.check = std::move(result);
+  return checked;
+}
+
+absl::StatusOr<Grade> JuryCalls::GradeGroup(const Group& group, std::span<const Grade> members,
+                                            const StopToken& stop) {
+  using Entry = decltype(kGraderCodes)::value_type;
+  std::string lines;
+  for (const Grade& member : members) {
+    const auto* code = std::ranges::find(kGraderCodes, member.verdict, &Entry::second);
+    absl::StrAppendFormat(&lines, "%s %.17g\n", code == kGraderCodes.end() ? "WA" : code->first,
+                          member.score);
+  }
+  const Code& grader = *programs_.grader;
+  ASSIGN_OR_RETURN(const RunSpec spec, Spec(grader, *group.grader_arguments, stop));
+  ASSIGN_OR_RETURN(const RunResult run, runner_.Run(spec, Content::Borrow(lines), stop));
+  if (!run.succeeded()) return Blame(grader, run);
+  const std::vector<std::string> words =
+      absl::StrSplit(run.output, absl::ByAsciiWhitespace(), absl::SkipEmpty());
+  const auto* code = std::ranges::find(kGraderCodes, words.empty() ? "" : words[0], &Entry::first);
+  double score = 0;
+  if (words.size() != 2 || code == kGraderCodes.end() || !absl::SimpleAtod(words[1], &score) ||
+      !std::isfinite(score)) {
+    return ProblemError(
+        absl::StrCat(grader.name, " printed ", Quote(run.output), ", not a verdict and a score"));
+  }
+  return Grade{.verdict = code->second, .score = score};
+}
+
+}  // namespace assay

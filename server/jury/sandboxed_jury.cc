@@ -1,0 +1,202 @@
+#include "server/jury/sandboxed_jury.h"
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "server/jury/conventions.h"
+#include "server/text/decode.h"
+#include "server/text/sha256.h"
+
+namespace assay {
+namespace {
+
+constexpr int64_t kMaxTestBytes = 1024 * kMiB;
+
+// Drops blank lines and extra spaces, which validators reject and people do not see.
+std::string NormaliseSpaces(std::string_view input) {
+  std::string normal;
+  for (const std::string_view line : absl::StrSplit(input, '\n', absl::SkipWhitespace())) {
+    absl::StrAppend(
+        &normal,
+        absl::StrJoin(absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty()), " "), "\n");
+  }
+  return normal;
+}
+
+class SandboxedJury final : public Jury {
+ public:
+  SandboxedJury(const Task& task, const HostTools& host)
+      : id_(task.id()),
+        revision_(task.revision()),
+        is_multi_pass_(task.passes > 1),
+        usual_settings_(task.usual_settings),
+        files_(task.files),
+        host_(host),
+        calls_(task, host) {}
+
+  absl::StatusOr<Case> MakeTest(const Test& planned, const StopToken& stop) override {
+    return InContext("test " + planned.name, MakeCase(planned, stop));
+  }
+
+  Results<Case> Solve(std::vector<std::string> inputs, const StopToken& stop) override {
+    Results<Case> cases;
+    for (const std::string& input : inputs) cases.push_back(SolveOne(input, stop));
+    return cases;
+  }
+
+  absl::Status Validate(const Case& test, const StopToken& stop) override {
+    return calls_.Validate(test, stop);
+  }
+
+  absl::StatusOr<Generated> Generate(const Recipe& recipe, const StopToken& stop) override {
+    const std::vector<GeneratorCall>& calls = programs().seeded_calls;
+    const size_t usable_calls = ((calls.size() * recipe.size) + kFullSize - 1) / kFullSize;
+    GeneratorCall call = calls[recipe.seed % usable_calls];
+    // Generators read their seed as an int.
+    call.arguments.push_back(absl::StrCat(recipe.seed % (uint64_t{1} << 31)));
+    ASSIGN_OR_RETURN(std::string input, RunGenerator(call, stop));
+    return Generated{.input = std::move(input)};
+  }
+
+  Results<CheckResult> Check(std::span<const OutputToCheck> outputs,
+                             const StopToken& stop) override {
+    Results<CheckResult> results;
+    for (const OutputToCheck& output : outputs) results.push_back(calls_.Check(output, stop));
+    return results;
+  }
+
+  absl::StatusOr<CheckedRun> Interact(const Case& test, const RunSpec& program,
+                                      const StopToken& stop) override {
+    ASSIGN_OR_RETURN(CheckedRun checked, calls_.Interact(test, program, stop));
+    if (!checked.check || !Passes(checked.check->verdict) || programs().checkers.empty())
+      return checked;
+    ASSIGN_OR_RETURN(
+        CheckResult result,
+        calls_.Check({.test = test, .output = Content::Borrow(checked.run.output)}, stop));
+    // The interactor's result stands if the checker accepts without giving points.
+    if (result.score || result.verdict != v1::VERDICT_ACCEPTED) checked.check = std::move(result);
+    return checked;
+  }
+
+  absl::StatusOr<Grade> GradeGroup(const Group& group, std::span<const Grade> members,
+                                   const StopToken& stop) override {
+    return calls_.GradeGroup(group, members, stop);
+  }
+
+ private:
+  const JuryPrograms& programs() const { return calls_.programs(); }
+  bool has_validator() const { return !programs().validators.empty(); }
+  bool trims_answers() const {
+    return programs().trims_for_checkers && !programs().checkers.empty();
+  }
+
+  // The result of `make`, which runs only if no earlier one of this name and revision is cached.
+  absl::StatusOr<Content> Cached(std::string_view name,
+                                 absl::FunctionRef<absl::StatusOr<std::string>()> make,
+                                 const StopToken& stop) {
+    return host_.cache.GetText(Sha256().AddField(revision_).AddField(name).Finish(), make, stop);
+  }
+
+  absl::StatusOr<Case> MakeCase(const Test& declared, const StopToken& stop) {
+    if (const Content* const text = std::get_if<Content>(&declared.input)) {
+      ASSIGN_OR_RETURN(const std::string input, text->Read(kMaxTestBytes));
+      return SolveOne(input, stop);
+    }
+    Case test = {.settings = &declared.settings};
+    const auto generate = [&] {
+      return RunGenerator(std::get<GeneratorCall>(declared.input), stop);
+    };
+    const auto solve = [&]() -> absl::StatusOr<std::string> {
+      // An answer to an invalid input could be anything.
+      if (has_validator()) RETURN_IF_ERROR(Validate(test, stop));
+      ASSIGN_OR_RETURN(RunResult run, RunReference(test, stop));
+      return std::move(run.output);
+    };
+    const auto trim = [&]() -> absl::StatusOr<std::string> {
+      ASSIGN_OR_RETURN(const std::string answer, test.answer.Read(kMaxTestBytes));
+      return TrimLineEnds(answer);
+    };
+    const StoredFile* const stored = std::get_if<StoredFile>(&declared.input);
+    ASSIGN_OR_RETURN(test.input, stored != nullptr
+                                     ? files_->Open(*stored, stop)
+                                     : Cached("input " + declared.name, generate, stop));
+    ASSIGN_OR_RETURN(test.answer, declared.answer ? files_->Open(*declared.answer, stop)
+                                                  : Cached("answer " + declared.name, solve, stop));
+    if (trims_answers()) {
+      ASSIGN_OR_RETURN(test.answer_for_checkers, Cached("trimmed " + declared.name, trim, stop));
+    }
+    return test;
+  }
+
+  absl::StatusOr<Case> SolveOne(const std::string& input, const StopToken& stop) {
+    if (is_multi_pass_) {
+      return absl::FailedPreconditionError(id_ + " is multi-pass, so a new input gets no answer");
+    }
+    Case test = {.input = Content::Own(input), .settings = &usual_settings_};
+    if (has_validator()) {
+      absl::Status valid = Validate(test, stop);
+      if (IsFault(Fault::kCaller, valid) && NormaliseSpaces(input) != input) {
+        test.input = Content::Own(NormaliseSpaces(input));
+        valid = Validate(test, stop);
+      }
+      RETURN_IF_ERROR(valid);
+    }
+    ASSIGN_OR_RETURN(RunResult run, RunReference(test, stop));
+    if (trims_answers()) test.answer_for_checkers = Content::Own(TrimLineEnds(run.output));
+    test.answer = Content::Own(std::move(run.output));
+    test.reference_time = run.cpu_time;
+    return test;
+  }
+
+  absl::StatusOr<std::string> RunGenerator(const GeneratorCall& call, const StopToken& stop) {
+    const Code& generator = programs().generators[call.generator];
+    ASSIGN_OR_RETURN(const RunSpec spec, calls_.Spec(generator, call.arguments, stop));
+    ASSIGN_OR_RETURN(const RunResult run, host_.runner.Run(spec, {}, stop));
+    if (!run.succeeded()) return calls_.Blame(generator, run);
+    return CleanText(run.output);
+  }
+
+  absl::StatusOr<RunResult> RunReference(const Case& test, const StopToken& stop) {
+    absl::Status first_failure;
+    for (const Code& reference : programs().references) {
+      const absl::StatusOr<RunSpec> spec = calls_.Spec(reference, test.settings->arguments, stop);
+      if (IsTransient(spec.status())) return spec.status();
+      first_failure.Update(spec.status());
+      if (!spec.ok()) continue;
+      ASSIGN_OR_RETURN(RunResult run, RunOnTest(*spec, test, stop));
+      if (!run.succeeded()) return calls_.Blame(reference, run);
+      return run;
+    }
+    RETURN_IF_ERROR(first_failure);
+    return absl::FailedPreconditionError(id_ + " has no reference solution");
+  }
+
+  absl::StatusOr<RunResult> RunOnTest(const RunSpec& reference, const Case& test,
+                                      const StopToken& stop) {
+    if (!programs().interactor) return host_.runner.Run(reference, test.input, stop);
+    ASSIGN_OR_RETURN(CheckedRun checked, calls_.Interact(test, reference, stop));
+    if (!checked.check || Passes(checked.check->verdict)) return std::move(checked.run);
+    return ProblemError("the interactor rejects the reference: " + checked.check->reason);
+  }
+
+  const std::string id_;
+  const std::string revision_;
+  const bool is_multi_pass_;
+  const TestSettings usual_settings_;
+  const std::shared_ptr<TaskFiles> files_;
+  const HostTools host_;
+  JuryCalls calls_;
+};
+
+}  // namespace
+
+std::shared_ptr<Jury> MakeSandboxedJury(const Task& task, const HostTools& host) {
+  return std::make_shared<SandboxedJury>(task, host);
+}
+
+}  // namespace assay

@@ -1,0 +1,108 @@
+#include "server/languages/language.h"
+
+#include <csignal>
+#include <deque>
+#include <string>
+
+#include "gtest/gtest.h"
+#include "server/testing/fake_host.h"
+#include "server/testing/status_text.h"
+
+namespace assay {
+namespace {
+
+class LanguageTest : public testing::Test {
+ protected:
+  // "built", "cached", the reason for a compile error, or the error. Every run must be used.
+  std::string Compile(const std::deque<absl::StatusOr<RunResult>>& runs, const char* source = "x") {
+    host_.runner.Script(runs);
+    const absl::StatusOr<Build> build =
+        host_.toolchains.Find("cpp", {}).value()->CompileSubmitted(source, {}, {});
+    EXPECT_EQ(host_.runner.calls().size(), runs.size());
+    if (!build.ok()) return StatusText(build);
+    if (!build->executable) return build->reason;
+    return build->compilation.cached() ? "cached" : "built";
+  }
+
+  bool UsedTheHeader() const { return !host_.runner.calls().back().spec.shared_folder.empty(); }
+
+  FakeHost host_;
+};
+
+TEST_F(LanguageTest, CachesProgramsButNotCompileErrors) {
+  EXPECT_EQ(Compile({Exited(1, "", "In main:\n/program/main.cpp:2: error: x\nmore")}),
+            "main.cpp:2: error: x");
+  EXPECT_EQ(Compile({Exited(0)}), "built");
+  EXPECT_EQ(Compile({}), "cached");
+  EXPECT_EQ(Compile({Exited(0)}, "y"), "built");
+}
+
+TEST_F(LanguageTest, ACompilerOverItsLimitsIsACompileError) {
+  EXPECT_EQ(Compile({Exceeded(Limit::kCpu)}), "the compiler exceeded the CPU time limit of 60 s");
+  EXPECT_EQ(Compile({Exceeded(Limit::kMemory)}),
+            "the compiler exceeded the memory limit of 2048 MiB");
+  EXPECT_EQ(Compile({Exited(1, "", "No space left on device")}),
+            "the compiler exceeded the disk limit of 256 MiB");
+}
+
+TEST_F(LanguageTest, ACompilerKilledFromOutsideIsTheHostsFault) {
+  for (const RunResult& run :
+       {Signalled(SIGKILL), Signalled(SIGTERM), Exited(128 + SIGKILL),
+        Exited(1, "",
+               "g++: fatal error: Killed signal terminated program cc1plus\ncompilation "
+               "terminated.\n"),
+        Exited(1, "",
+               "warning\ncollect2: fatal error: ld terminated with signal 9 [Killed]\n"
+               "compilation terminated.\n"),
+        Exited(1, "",
+               "error: linking with `cc` failed: signal: 9 (SIGKILL)\n  |\n  = note: cc\n")}) {
+    EXPECT_EQ(Compile({run}), "host: the compiler was killed from outside") << run.errors;
+  }
+  EXPECT_TRUE(Compile({Signalled(SIGSEGV)}).starts_with("the compiler died of "));
+  const std::string quoted =
+      "main.cpp:1:2: error: #error\ng++: fatal error: Killed signal terminated program cc1plus\n"
+      "compilation terminated.\n    1 | #error\n";
+  EXPECT_EQ(Compile({Exited(1, "", "/program/" + quoted)}), "main.cpp:1:2: error: #error");
+  EXPECT_EQ(Compile({absl::InternalError("no cgroup")}), "host: cannot compile: no cgroup");
+}
+
+TEST_F(LanguageTest, TriesAgainWithPlainSpaces) {
+  EXPECT_EQ(Compile({Exited(1), Exited(0)}, "int\u00A0x;"), "built");
+  EXPECT_EQ(Compile({}, "int x;"), "cached");
+}
+
+TEST_F(LanguageTest, PrecompilesOnceForTheSourcesThatNeedIt) {
+  EXPECT_EQ(Compile({Exited(0), Exited(0)}, "bits/1"), "built");
+  EXPECT_EQ(host_.runner.Commands(), "precompile; compile /program/main.cpp");
+  EXPECT_EQ(Compile({Exited(0)}, "bits/2"), "built");
+  EXPECT_TRUE(UsedTheHeader());
+  EXPECT_EQ(Compile({Exited(0)}), "built");
+  EXPECT_FALSE(UsedTheHeader());
+}
+
+TEST_F(LanguageTest, GoesOnWithoutAHeaderThatFailedAndDoesNotRetryAtOnce) {
+  EXPECT_EQ(Compile({Exceeded(Limit::kScratch), Exited(0)}, "bits/1"), "built");
+  EXPECT_FALSE(UsedTheHeader());
+  EXPECT_EQ(Compile({Exited(0)}, "bits/2"), "built");
+  EXPECT_FALSE(UsedTheHeader());
+}
+
+TEST_F(LanguageTest, RetriesAHeaderWhoseCompilerWasKilled) {
+  EXPECT_EQ(Compile({Signalled(SIGKILL)}, "bits/"), "host: the compiler was killed from outside");
+  EXPECT_EQ(Compile({Exited(0), Exited(0)}, "bits/"), "built");
+  EXPECT_TRUE(UsedTheHeader());
+}
+
+TEST_F(LanguageTest, IsOfferedOnlyOnceItPassesItsSelfTest) {
+  Toolchains untested(host_.languages, host_.runner, host_.cache);
+  host_.runner.Script(
+      {Exited(0), Exited(0, "41"), absl::InternalError("no cgroup"), Exited(0), Exited(0, "42\n")});
+  EXPECT_EQ(StatusText(untested.Find("python", {})),
+            "setup: language python: it failed its self-test: 20 + 22 gave: 41");
+  EXPECT_EQ(StatusText(untested.Find("python", {})), "host: language python: no cgroup");
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(StatusText(untested.Find("python", {})), "ok");
+  EXPECT_EQ(StatusText(untested.Find("cobol", {})), "setup: there is no language \"cobol\"");
+}
+
+}  // namespace
+}  // namespace assay

@@ -1,0 +1,16 @@
+#ifndef SERVER_PLUGINS_PLUGIN_JURY_H_
+#define SERVER_PLUGINS_PLUGIN_JURY_H_
+
+#include <memory>
+
+#include "server/plugins/host.h"
+#include "server/task/jury.h"
+
+namespace assay {
+
+// The jury of a task whose code is a plugin.
+std::shared_ptr<Jury> MakePluginJury(std::unique_ptr<PluginHost> host);
+
+}  // namespace assay
+
+#endif  // SERVER_PLUGINS_PLUGIN_JURY_H_

@@ -1,0 +1,104 @@
+#include "server/plugins/plugin_loader.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+#include <vector>
+
+#include "server/os/host.h"
+#include "server/plugins/description.h"
+#include "server/plugins/plugin_jury.h"
+#include "server/text/escape.h"
+#include "server/text/sha256.h"
+
+namespace assay {
+namespace {
+
+// As in an installation, from where a built-in plugin looks for its libraries.
+constexpr const char* kBundledPlugins = "libexec/assay/plugins";
+
+// A script that lacks its execute permission counts too, so that the mistake gets reported.
+bool IsPlugin(const Path& path) {
+  if (path.filename().native().starts_with('.') || !IsFile(path)) return false;
+  if (access(path.c_str(), X_OK) == 0) return true;
+  std::ifstream file(path);
+  return file.get() == '#' && file.get() == '!';
+}
+
+// Empty if there is none.
+Path BundledPlugin(const Path& folder) {
+  const std::vector<Path> found =
+      ListFolder(folder / kBundledPlugins).value_or(std::vector<Path>());
+  return found.empty() ? Path() : found.front();
+}
+
+class PluginLoader final : public TaskLoader {
+ public:
+  explicit PluginLoader(const PluginLimits& limits) : limits_(limits) {}
+
+  std::optional<Match> Recognise(const Path& path, int depth) const override {
+    // Executables further down are some project's tools.
+    if (depth > 1 || !IsPlugin(path)) return std::nullopt;
+    return Match{.id = Printable(path.stem().native())};
+  }
+
+  std::string Stamp(const Path& path) const override { return FileStamp(path); }
+
+  absl::StatusOr<Task> Load(std::string_view id, const Path& path,
+                            const StopToken& stop) const override {
+    auto host = std::make_unique<PluginHost>(id, path, limits_);
+    const absl::StatusOr<std::string> file_hash = HashContent(Content::File(path));
+    RETURN_IF_ERROR(host->Blame(file_hash.status()));
+    v1::SolverRequest request;
+    request.mutable_describe();
+    ASSIGN_OR_RETURN(const v1::SolverResponse response, host->Call(request, stop));
+    absl::StatusOr<Task> task = DescribePlugin(id, *file_hash, response.describe());
+    RETURN_IF_ERROR(host->Blame(task.status()));
+    task->jury = MakePluginJury(std::move(host));
+    return task;
+  }
+
+  absl::StatusOr<Bundle> ListBundle(const Path& path) const override {
+    return Bundle{{kBundledPlugins / path.filename(), path}};
+  }
+
+  bool RecognisesBundle(const Path& folder) const override {
+    return !BundledPlugin(folder).empty();
+  }
+
+  absl::Status CompleteBundle(const Path& folder) const override {
+    const Path plugin = BundledPlugin(folder);
+    // It may be a hard link, whose stamp would change with each other link and read as an edit.
+    ASSIGN_OR_RETURN(const Fd linked, OpenFile(plugin, O_RDONLY));
+    if (unlink(plugin.c_str()) != 0) return SystemError(errno, plugin.native());
+    ASSIGN_OR_RETURN(const std::unique_ptr<Source> bytes,
+                     Content::Descriptor(linked.get(), plugin).Open());
+    ASSIGN_OR_RETURN(const Fd copy, OpenFile(plugin, O_WRONLY | O_CREAT | O_EXCL));
+    RETURN_IF_ERROR(CopyAll(*bytes, copy.get()));
+    if (fchmod(copy.get(), 0700) != 0) return SystemError(errno, plugin.native());
+    std::error_code error;
+    std::filesystem::create_directory_symlink(InstallPrefix() / "lib", folder / "lib", error);
+    return SystemError(error.value(), folder.native());
+  }
+
+  absl::StatusOr<Task> LoadBundle(std::string_view id, const Path& folder,
+                                  const StopToken& stop) const override {
+    return Load(id, BundledPlugin(folder), stop);
+  }
+
+ private:
+  const PluginLimits limits_;
+};
+
+}  // namespace
+
+std::unique_ptr<TaskLoader> MakePluginLoader(const PluginLimits& limits) {
+  return std::make_unique<PluginLoader>(limits);
+}
+
+}  // namespace assay

@@ -1,0 +1,23 @@
+// The reads that cover many records. Page sizes must be positive.
+
+#ifndef SERVER_RECORDS_QUERIES_H_
+#define SERVER_RECORDS_QUERIES_H_
+
+#include "absl/status/statusor.h"
+#include "assay/v1/grader_service.pb.h"
+#include "server/db/database.h"
+#include "server/os/stop_token.h"
+
+namespace assay {
+
+absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(
+    Database& database, const v1::ListSubmissionsRequest& request);
+
+// Reads every record of the problems on the page.
+absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
+                                                      const v1::ListTimingsRequest& request,
+                                                      const StopToken& stop);
+
+}  // namespace assay
+
+#endif  // SERVER_RECORDS_QUERIES_H_

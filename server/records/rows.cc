@@ -1,0 +1,193 @@
+#include "server/records/rows.h"
+
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "server/status/status.h"
+#include "server/text/escape.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+constexpr std::string_view kNamePrefix = "submissions/";
+
+Database::Value TextOrNull(std::string_view text) {
+  return text.empty() ? Database::Value(nullptr) : text;
+}
+
+Database::Value NanosecondsOrNull(bool present, const google::protobuf::Duration& duration) {
+  return present ? Database::Value(absl::ToInt64Nanoseconds(FromProto(duration))) : nullptr;
+}
+
+absl::Status Damaged(int64_t id) {
+  return absl::DataLossError(absl::StrCat("the record of ", SubmissionName(id), " is damaged"));
+}
+
+absl::StatusOr<int64_t> InsertRow(Database& database, const NewRecord& record, int64_t now_us) {
+  const v1::Submission& submission = record.submission;
+  return database.Insert(
+      "INSERT INTO submissions (problem, verdict, create_time_us, caller, contestant, request_id, "
+      "request_fingerprint, reference_ns, check_ns, record) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+      {submission.problem(), int64_t{submission.verdict()}, now_us, submission.caller(),
+       TextOrNull(submission.contestant()), TextOrNull(submission.request_id()),
+       TextOrNull(record.fingerprint),
+       NanosecondsOrNull(submission.has_reference_time(), submission.reference_time()),
+       NanosecondsOrNull(submission.has_check_time(), submission.check_time()),
+       Database::Blob{submission.SerializeAsString()}});
+}
+
+}  // namespace
+
+std::string SubmissionName(int64_t id) { return absl::StrCat(kNamePrefix, id); }
+
+absl::StatusOr<int64_t> ParseSubmissionName(std::string_view name) {
+  int64_t id = 0;
+  if (absl::SimpleAtoi(absl::StripPrefix(name, kNamePrefix), &id) && SubmissionName(id) == name) {
+    return id;
+  }
+  // Ids are opaque to callers, so a strange one is merely unknown.
+  if (name.starts_with(kNamePrefix))
+    return absl::NotFoundError("there is no " + Printable(name, 100));
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quote(name), " is not a submission's name, such as ", SubmissionName(1)));
+}
+
+absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row) {
+  v1::Submission submission;
+  if (!submission.ParseFromString(row.Bytes(1))) return Damaged(row.Int(0));
+  submission.set_name(SubmissionName(row.Int(0)));
+  return submission;
+}
+
+v1::Submission Summary(v1::Submission submission) {
+  if (!submission.has_program()) return submission;
+  v1::ProgramResult& program = *submission.mutable_program();
+  program.clear_tests();
+  program.clear_groups();
+  if (program.has_compilation()) program.mutable_compilation()->clear_output();
+  if (submission.stress().has_counterexample()) {
+    v1::Counterexample& example = *submission.mutable_stress()->mutable_counterexample();
+    example.clear_input();
+    example.clear_answer();
+    example.clear_output();
+  }
+  return submission;
+}
+
+v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission result) {
+  result.set_name(record.name());
+  result.set_caller(record.caller());
+  result.set_contestant(record.contestant());
+  result.set_request_id(record.request_id());
+  *result.mutable_create_time() = record.create_time();
+  return result;
+}
+
+bool HasEnded(const v1::Submission& submission) {
+  return submission.state() != v1::Submission::STATE_QUEUED &&
+         submission.state() != v1::Submission::STATE_RUNNING;
+}
+
+v1::Payload::Source WorkOf(const v1::Submission& record) {
+  v1::Payload::Source work = record.payload().source();
+  work.mutable_program()->set_language(record.program().language());
+  return work;
+}
+
+absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64_t now_us) {
+  v1::Submission& submission = record.submission;
+  *submission.mutable_create_time() = ToProto(absl::FromUnixMicros(now_us));
+  int64_t id = 0;
+  // It goes round again if a retry of the same request has just won a race.
+  while (id == 0) {
+    if (!submission.request_id().empty()) {
+      ASSIGN_OR_RETURN(std::optional<v1::Submission> first, SelectRequest(database, record));
+      if (first) return Inserted{.submission = *std::move(first)};
+    }
+    ASSIGN_OR_RETURN(id, InsertRow(database, record, now_us));
+  }
+  submission.set_name(SubmissionName(id));
+  if (submission.has_program()) RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
+  RETURN_IF_ERROR(
+      database.Run("INSERT INTO payloads VALUES ($1, $2)", {id, Database::Blob{record.payload}}));
+  return Inserted{.submission = std::move(submission), .new_id = id};
+}
+
+absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission) {
+  // Only finished work on a problem's usual inputs belongs in its timings.
+  const bool is_timed =
+      submission.state() == v1::Submission::STATE_DONE && !submission.has_stress();
+  const v1::ProgramResult& program = submission.program();
+  RETURN_IF_ERROR(database.Run(
+      "UPDATE submissions SET verdict = $1, reference_ns = $2, check_ns = $3, language = $4, "
+      "contestant_ns = $5, record = $6 WHERE id = $7",
+      {int64_t{submission.verdict()},
+       NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
+       NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
+       TextOrNull(program.language()),
+       NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time(),
+                         program.cpu_time()),
+       Database::Blob{Summary(submission).SerializeAsString()}, id}));
+  if (!submission.has_program()) return absl::OkStatus();
+  return database.Run(
+      "INSERT INTO details VALUES ($1, $2) ON CONFLICT (submission_id) DO UPDATE SET record = $2",
+      {id, Database::Blob{submission.SerializeAsString()}});
+}
+
+absl::Status KeepEarlierResult(Database& database, int64_t id) {
+  return database.Run(
+      "INSERT INTO earlier_results (submission_id, record) "
+      "SELECT id, record FROM whole_submissions WHERE id = $1",
+      {id});
+}
+
+absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission) {
+  return database.Query(
+      "SELECT submission_id, record FROM earlier_results WHERE submission_id = $1 ORDER BY rowid",
+      {id}, [&](const Database::Row& row) {
+        ASSIGN_OR_RETURN(*submission.add_earlier_results(), ReadSubmission(row));
+        return absl::OkStatus();
+      });
+}
+
+absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id) {
+  absl::StatusOr<v1::Submission> found = absl::NotFoundError("there is no " + SubmissionName(id));
+  RETURN_IF_ERROR(database.Query("SELECT id, record FROM whole_submissions WHERE id = $1", {id},
+                                 [&](const Database::Row& row) {
+                                   found = ReadSubmission(row);
+                                   return absl::OkStatus();
+                                 }));
+  return found;
+}
+
+absl::Status AddPayload(Database& database, int64_t id, v1::Submission& submission) {
+  RETURN_IF_ERROR(database.Query(
+      "SELECT payload FROM payloads WHERE submission_id = $1", {id}, [&](const Database::Row& row) {
+        return submission.mutable_payload()->ParseFromString(row.Bytes(0)) ? absl::OkStatus()
+                                                                           : Damaged(id);
+      }));
+  submission.set_payload_pruned(!submission.has_payload());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<v1::Submission>> SelectRequest(Database& database,
+                                                            const NewRecord& record) {
+  const std::string& request_id = record.submission.request_id();
+  std::optional<v1::Submission> first;
+  RETURN_IF_ERROR(database.Query(
+      "SELECT id, record, request_fingerprint FROM whole_submissions "
+      "WHERE request_id = $1 AND caller = $2",
+      {request_id, record.submission.caller()}, [&](const Database::Row& row) {
+        ASSIGN_OR_RETURN(first, ReadSubmission(row));
+        if (row.Bytes(2) == record.fingerprint) return absl::OkStatus();
+        return absl::AlreadyExistsError(absl::StrCat("the request id ", Quote(request_id),
+                                                     " was used for other work, ", first->name()));
+      }));
+  return first;
+}
+
+}  // namespace assay

@@ -1,0 +1,78 @@
+// The rules of Runner::Interact.
+
+#include <sys/wait.h>
+
+#include <string>
+
+#include "gtest/gtest.h"
+#include "server/sandbox/test_fixture.h"
+
+namespace assay {
+namespace {
+
+class InteractionTest : public SandboxFixture {
+ protected:
+  static constexpr int kApproval = 42;
+
+  Interaction Interact(const std::string& program, const std::string& interactor) {
+    return sandbox_->Interact(Shell(program), Shell(interactor), {kApproval}, {}).value();
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, InteractionTest, EveryHostKind(), HostKindName);
+
+TEST_P(InteractionTest, EachReadsWhatTheOtherWrites) {
+  const Interaction result =
+      Interact("read n; echo $((n + 1))", "echo 6; read n; echo $n >&2; exit 42");
+  EXPECT_TRUE(result.program.succeeded());
+  EXPECT_EQ(result.interactor.errors, "7\n");
+  EXPECT_TRUE(result.interactor_decided);
+}
+
+TEST_P(InteractionTest, AfterApprovalTheProgramSeesTheEndOfInputAndGetsNoSigpipe) {
+  const Interaction result = Interact("cat >&2; head -c 1M /dev/zero", "echo bye; exit 42");
+  EXPECT_TRUE(result.program.succeeded());
+  EXPECT_EQ(result.program.errors, "bye\n");
+  EXPECT_TRUE(result.interactor_decided);
+}
+
+TEST_P(InteractionTest, AfterAnyOtherEndingTheProgramIsKilled) {
+  for (const char* ending : {"exit 0", "exit 43", "kill -9 $$"}) {
+    const Interaction result = Interact("read line; echo saw the end >&2", ending);
+    EXPECT_TRUE(WIFSIGNALED(result.program.wait_status)) << ending;
+    EXPECT_EQ(result.program.exceeded, Limit::kNone);
+    EXPECT_EQ(result.program.errors, "");
+    EXPECT_TRUE(result.interactor_decided);
+  }
+}
+
+TEST_P(InteractionTest, AnInteractorThatWaitsForAnEndedProgramHasNotDecided) {
+  const Interaction result = Interact("echo last; exit 1", "cat >&2; exit 43");
+  EXPECT_EQ(result.program.exit_code(), 1);
+  EXPECT_EQ(result.interactor.errors, "last\n");
+  EXPECT_EQ(result.interactor.exit_code(), 43);
+  EXPECT_FALSE(result.interactor_decided);
+}
+
+TEST_P(InteractionTest, AnInteractorThatWritesToAnEndedProgramGetsNoSigpipeAndDecides) {
+  const Interaction result = Interact("echo wrong", "head -c 1M /dev/zero && read a && exit 43");
+  EXPECT_EQ(result.interactor.exit_code(), 43);
+  EXPECT_TRUE(result.interactor_decided);
+}
+
+TEST_P(InteractionTest, EachSideHasItsOwnFiles) {
+  RunSpec program = Shell("cat mine /dev/fd/3; echo; read reply; echo $reply >got");
+  program.work_files = {{"mine", Content::Borrow("p")}};
+  program.readable_files = {Content::Borrow("3")};
+  RunSpec interactor = Shell("read line; echo $line >>notes/log; cat /dev/fd/3; exit 42");
+  interactor.work_files = {{"notes/log", Content::Borrow("heard ")}};
+  interactor.readable_files = {Content::Borrow("i\n")};
+  program.keep_work_files = interactor.keep_work_files = true;
+  const Interaction result = sandbox_->Interact(program, interactor, {kApproval}, {}).value();
+  using Texts = decltype(RunResult::work_files);
+  EXPECT_EQ(result.program.work_files, (Texts{{"got", "i\n"}, {"mine", "p"}}));
+  EXPECT_EQ(result.interactor.work_files, (Texts{{"notes/log", "heard p3\n"}}));
+}
+
+}  // namespace
+}  // namespace assay

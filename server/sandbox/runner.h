@@ -1,0 +1,49 @@
+#ifndef SERVER_SANDBOX_RUNNER_H_
+#define SERVER_SANDBOX_RUNNER_H_
+
+#include <set>
+
+#include "server/os/stop_token.h"
+#include "server/sandbox/run.h"
+#include "server/text/content.h"
+
+namespace assay {
+
+struct Interaction {
+  RunResult program;
+  RunResult interactor;
+  // Whether the interactor ended on what the program had written, and not because it was gone.
+  bool interactor_decided = false;
+};
+
+// Runs untrusted programs. How a program ends is a value. An error is the host's fault, except
+// INVALID_ARGUMENT for a RunSpec whose files break its rules. Thread-safe.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  // How many programs run at once.
+  virtual int slots() const = 0;
+
+  // Fails with the reason on a host that cannot isolate programs. The methods below check it too.
+  virtual absl::Status CheckUsable() = 0;
+
+  virtual absl::StatusOr<RunResult> Run(const RunSpec& spec, const Content& input,
+                                        const StopToken& stop) = 0;
+
+  // Runs two programs in one slot, each reading what the other writes. The result depends on what
+  // they say, never on which is scheduled first:
+  //
+  // - Neither ever gets SIGPIPE.
+  // - The interactor sees the end of its input only when the program has ended and the interactor
+  //   has read all that came and waits for more. If it ends before that, it has decided.
+  // - When the interactor ends with one of `approvals` as its exit code, the program sees the end
+  //   of its input and runs on. When it ends in any other way, the program is killed.
+  virtual absl::StatusOr<Interaction> Interact(const RunSpec& program, const RunSpec& interactor,
+                                               const std::set<int>& approvals,
+                                               const StopToken& stop) = 0;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_SANDBOX_RUNNER_H_

@@ -1,0 +1,68 @@
+#include "server/service/job_calls.h"
+
+#include <utility>
+
+#include "server/judging/judge_program.h"
+#include "server/wire/error.h"
+
+namespace assay {
+namespace {
+
+// Null if it has none, or several.
+v1::Program* ProgramOf(JobRequest& work) {
+  if (work.has_run()) return work.mutable_run()->mutable_program();
+  if (work.has_hack()) return work.mutable_hack()->mutable_program();
+  if (work.has_rejudge()) return work.mutable_rejudge()->mutable_program();
+  return work.has_stress() ? work.mutable_stress()->mutable_program() : nullptr;
+}
+
+Priority PriorityOf(const JobRequest& work) {
+  if (work.has_stress() || work.has_verify()) return Priority::kStress;
+  return work.has_rejudge() ? Priority::kRejudge : Priority::kLive;
+}
+
+absl::StatusOr<JobReply> ResultOf(const absl::StatusOr<JobState>& last) {
+  RETURN_IF_ERROR(last.status());
+  if (last->reply.has_error()) return FromProto(last->reply.error());
+  return last->reply;
+}
+
+}  // namespace
+
+absl::Status JobCalls::Pin(const Task& task, const StopToken& stop) {
+  // A private job ends with the command that made it, which has the problem's files at hand.
+  if (queue_.is_private() || task.id().empty()) return absl::OkStatus();
+  return revisions_.Pin(task, stop);
+}
+
+absl::Status JobCalls::Start(const Task& task, Request request) {
+  JobRequest& work = request.work;
+  Placement placement = {.priority = PriorityOf(work), .owner = request.owner};
+  if (v1::Program* const program = ProgramOf(work)) {
+    ASSIGN_OR_RETURN(placement.language, AdmitProgram(task, languages_, *program));
+    program->set_language(placement.language);
+  }
+  // There may be no other worker, so this one takes it even if it is limited to other languages.
+  if (judges_alone_) placement.language.clear();
+  RETURN_IF_ERROR(Pin(task, request.stop));
+  work.set_problem(task.id());
+  work.set_problem_revision(task.revision());
+  ASSIGN_OR_RETURN(const int64_t id, queue_.AddCall(placement, work));
+  auto listener = [this, id, progress = std::move(request.progress), done = std::move(request.done),
+                   shown = std::string()](const absl::StatusOr<JobState>& state) mutable {
+    if (state.ok() && !state->has_ended) {
+      const std::string news = state->reply.SerializeAsString();
+      if (progress && std::exchange(shown, news) != news) progress(state->reply);
+      return true;
+    }
+    threads_.Post([this, id, done = std::move(done), result = ResultOf(state)]() mutable {
+      queue_.DropCall(id).IgnoreError();  // Or else a sweep will.
+      done(std::move(result));
+    });
+    return false;
+  };
+  watchers_.Watch(KeyOfCall(id), request.stop, std::move(listener));
+  return absl::OkStatus();
+}
+
+}  // namespace assay

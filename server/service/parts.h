@@ -1,0 +1,36 @@
+#ifndef SERVER_SERVICE_PARTS_H_
+#define SERVER_SERVICE_PARTS_H_
+
+#include "server/catalog/catalog.h"
+#include "server/catalog/revisions.h"
+#include "server/languages/toolchains.h"
+#include "server/log/log.h"
+#include "server/metrics/metrics.h"
+#include "server/queue/job_queue.h"
+#include "server/records/records.h"
+#include "server/records/uploads.h"
+#include "server/service/job_calls.h"
+#include "server/service/job_watchers.h"
+
+namespace assay {
+
+// What the services work with. Backend owns all of it.
+struct ServiceParts {
+  Catalog& catalog;
+  Revisions& revisions;
+  Records& records;
+  const Uploads& uploads;
+  JobQueue& queue;
+  JobWatchers& watchers;
+  JobCalls& jobs;
+  HostTools host;
+  Metrics& metrics;
+  Log& log;
+  // Whether what this host cannot compile or run, no worker can.
+  bool judges_alone = true;
+  int64_t max_upload_bytes = 0;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_SERVICE_PARTS_H_

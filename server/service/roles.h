@@ -1,0 +1,22 @@
+// Which role may call which method.
+
+#ifndef SERVER_SERVICE_ROLES_H_
+#define SERVER_SERVICE_ROLES_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "server/service/caller.h"
+
+namespace assay {
+
+// The error does not quote `text`, which may be a token in the wrong column.
+absl::StatusOr<Role> ParseRole(std::string_view text);
+
+// PERMISSION_DENIED, unless the role is enough. A method that is not listed needs an admin.
+absl::Status CheckPermission(Role role, std::string_view method);
+
+}  // namespace assay
+
+#endif  // SERVER_SERVICE_ROLES_H_

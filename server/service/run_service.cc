@@ -1,0 +1,95 @@
+#include "server/service/run_service.h"
+
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "server/service/limits.h"
+
+namespace assay {
+
+absl::Status RunService::Run(const v1::RunProgramRequest& request, const CallPtr& call) const {
+  JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
+  ASSIGN_OR_RETURN(const TaskPtr task, request.problem().empty()
+                                           ? TaskWithoutProblem()
+                                           : parts_.catalog.Find(request.problem(), job.stop));
+  *job.work.mutable_run() = request;
+  job.done = [call](absl::StatusOr<JobReply> reply) {
+    if (reply.ok()) call->Send(ShownTo(call->caller(), std::move(*reply->mutable_run())));
+    call->Finish(reply.status());
+  };
+  return parts_.jobs.Start(*task, std::move(job));
+}
+
+absl::Status RunService::Hack(const v1::HackRequest& request, const CallPtr& call) const {
+  ASSIGN_OR_RETURN(const v1::Submission target,
+                   parts_.records.GetWithPayload(request.submission()));
+  if (!target.payload().has_source()) {
+    return absl::FailedPreconditionError(target.name() + " is an output, not a program");
+  }
+  JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
+  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(target.problem(), job.stop));
+  *job.work.mutable_hack()->mutable_program() = WorkOf(target).program();
+  job.work.mutable_hack()->set_input(request.input());
+  job.done = [call](const absl::StatusOr<JobReply>& reply) {
+    if (reply.ok()) call->Send(reply->hack());
+    call->Finish(reply.status());
+  };
+  return parts_.jobs.Start(*task, std::move(job));
+}
+
+absl::Status RunService::Verify(const v1::VerifyProblemRequest& request,
+                                const CallPtr& call) const {
+  JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
+  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), job.stop));
+  *job.work.mutable_verify() = request;
+  job.progress = [call](const JobReply& news) {
+    if (!call->IsBacklogged()) call->Send(news.verification());
+  };
+  job.done = [call](const absl::StatusOr<JobReply>& reply) {
+    if (reply.ok()) call->Send(reply->verification());
+    call->Finish(reply.status());
+  };
+  return parts_.jobs.Start(*task, std::move(job));
+}
+
+absl::Status RunService::Stress(const v1::StressRequest& request, const CallPtr& call) const {
+  RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
+  absl::Cleanup uncount = [this] { --stress_runs_; };
+  if (++stress_runs_ > kMaxStressRuns) {
+    return LimitError(
+        absl::StrCat(kMaxStressRuns, " stress runs are in progress; try again later"));
+  }
+  JobCalls::Request job = {.owner = OwnerOf(call->caller().name, request.contestant()),
+                           .stop = call->stop()};
+  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), job.stop));
+  *job.work.mutable_stress() = request;
+  job.progress = [call](const JobReply& news) {
+    v1::StressEvent event;
+    *event.mutable_progress() = news.progress();
+    if (!call->IsBacklogged()) call->Send(event);
+  };
+  job.done = [this, &request, call](const absl::StatusOr<JobReply>& reply) {
+    --stress_runs_;
+    call->FinishWith(RecordStress(request, call->caller(), reply));
+  };
+  RETURN_IF_ERROR(parts_.jobs.Start(*task, std::move(job)));
+  std::move(uncount).Cancel();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::StressEvent> RunService::RecordStress(
+    const v1::StressRequest& request, const Caller& caller,
+    const absl::StatusOr<JobReply>& reply) const {
+  RETURN_IF_ERROR(reply.status());
+  v1::Payload payload;
+  *payload.mutable_source()->mutable_program() = request.program();
+  NewRecord record = {.submission = reply->submission(), .payload = payload.SerializeAsString()};
+  record.submission.set_caller(caller.name);
+  record.submission.set_contestant(request.contestant());
+  v1::StressEvent event;
+  ASSIGN_OR_RETURN(*event.mutable_submission(), parts_.records.Insert({std::move(record)}).front());
+  parts_.metrics.CountVerdict(event.submission());
+  return event;
+}
+
+}  // namespace assay

@@ -1,0 +1,75 @@
+// A task's source code and files.
+
+#ifndef SERVER_TASK_CODE_H_
+#define SERVER_TASK_CODE_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/os/stop_token.h"
+#include "server/sandbox/run.h"
+#include "server/task/test.h"
+
+namespace assay {
+
+// One of a task's programs, as source code.
+struct Code {
+  // Its path in the package: a file or a folder.
+  std::string name;
+  // By the name that each has when it is compiled.
+  std::map<std::string, StoredFile> files;
+  // The file to start from, if that is known.
+  std::string main;
+  // The first of these that works here is used. Without any, the extensions choose.
+  std::vector<std::string> languages;
+};
+
+// The jury's programs that are compiled and run in the sandbox.
+struct JuryPrograms {
+  // How they take their arguments and give their results.
+  enum class Convention { kKattis, kTestlib };
+
+  // The programs without which there is no verdict.
+  std::vector<Code> Deciding() const;
+  // The validators, the deciding programs and the generators.
+  std::vector<Code> AllButReferences() const;
+
+  Convention convention = Convention::kTestlib;
+  // All must accept.
+  std::vector<Code> validators;
+  std::vector<Code> checkers;
+  std::optional<Code> interactor;
+  std::optional<Code> grader;
+  // Whether a testlib checker's points are a percentage of the test's.
+  bool points_are_percent = false;
+  // Whether checkers get the answer and the output without whitespace at the ends of lines.
+  bool trims_for_checkers = false;
+  // The first that compiles here gives the answers that are not stored.
+  std::vector<Code> references;
+  std::vector<Code> generators;
+  // Each makes a new input when a seed is put after its arguments. From small inputs to large.
+  std::vector<GeneratorCall> seeded_calls;
+  // For each run of any of these programs.
+  RunLimits limits = {.cpu_time = absl::Seconds(60),
+                      .wall_time = absl::Seconds(120),
+                      .memory_bytes = 2048 * kMiB,
+                      .output_bytes = 256 * kMiB};
+};
+
+// Texts to replace in a task's source code and settings, such as "{{max_n}}".
+using Constants = std::map<std::string, std::string>;
+
+absl::StatusOr<std::string> WithConstants(std::string_view text, const Constants& constants);
+
+// Opens the files of one revision, whatever has become of the package since. Thread-safe.
+class TaskFiles {
+ public:
+  virtual ~TaskFiles() = default;
+  virtual absl::StatusOr<Content> Open(const StoredFile& file, const StopToken& stop) = 0;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_TASK_CODE_H_

@@ -1,0 +1,100 @@
+#ifndef SERVER_TASK_JURY_H_
+#define SERVER_TASK_JURY_H_
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "assay/v1/submission.pb.h"
+#include "server/os/stop_token.h"
+#include "server/sandbox/run.h"
+#include "server/task/group.h"
+#include "server/task/test.h"
+
+namespace assay {
+
+// One result for each item of a batch, in order.
+template <typename T>
+using Results = std::vector<absl::StatusOr<T>>;
+
+struct Generated {
+  std::string input;
+  // Unset if they were not asked for, or the generator cannot tell.
+  std::optional<Draws> draws;
+};
+
+struct OutputToCheck {
+  Case test;
+  Content output;
+};
+
+struct CheckResult {
+  v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
+  std::string reason;
+  std::optional<v1::Difference> difference;
+  absl::Duration check_time;
+  // Set if the checker gave points.
+  std::optional<double> score;
+  // In a multi-pass problem, the test for the next run of the program. Null after the last pass.
+  std::shared_ptr<const Case> next_pass;
+};
+
+// A run, and the result of checking its output. If that is unset, the way in which the run ended
+// gives the verdict.
+struct CheckedRun {
+  RunResult run;
+  std::optional<CheckResult> check;
+};
+
+// Whether a verdict lets judging go on.
+inline bool Passes(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_ACCEPTED || verdict == v1::VERDICT_PARTIALLY_ACCEPTED;
+}
+
+// A task's own code: sandboxed programs, or a plugin process. The task's fields say which methods
+// it has. An input or output that it refuses is the caller's fault, as INVALID_ARGUMENT.
+// Thread-safe.
+class Jury {
+ public:
+  virtual ~Jury() = default;
+
+  // Opens a test's files, and makes those that are not stored. `test` must outlive the result.
+  // An error names the test.
+  virtual absl::StatusOr<Case> MakeTest(const Test& test, const StopToken& stop) = 0;
+
+  // Validates and solves inputs that have been through CleanInput.
+  virtual Results<Case> Solve(std::vector<std::string> inputs, const StopToken& stop) = 0;
+
+  // Needs `has_validator`.
+  virtual absl::Status Validate(const Case& test, const StopToken& stop) = 0;
+
+  // Needs `has_generator`.
+  virtual absl::StatusOr<Generated> Generate(const Recipe& recipe, const StopToken& stop) = 0;
+
+  // Needs `description.checker`.
+  virtual Results<CheckResult> Check(std::span<const OutputToCheck> outputs,
+                                     const StopToken& stop) = 0;
+
+  // Needs `description.interactive`.
+  virtual absl::StatusOr<CheckedRun> Interact(const Case& /*test*/, const RunSpec& /*program*/,
+                                              const StopToken& /*stop*/) {
+    return ProblemError("the problem has no interactor");
+  }
+
+  // Needs a group with `grader_arguments`.
+  virtual absl::StatusOr<Grade> GradeGroup(const Group& /*group*/,
+                                           std::span<const Grade> /*members*/,
+                                           const StopToken& /*stop*/) {
+    return ProblemError("the problem has no grader");
+  }
+
+  // Gives up the processes and memory that have not been used for `age`.
+  virtual void ReleaseIdle(absl::Duration /*age*/) {}
+};
+
+}  // namespace assay
+
+#endif  // SERVER_TASK_JURY_H_

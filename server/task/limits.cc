@@ -1,0 +1,91 @@
+#include "server/task/limits.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "server/os/file.h"
+#include "server/text/escape.h"
+#include "server/wire/time.h"
+
+namespace assay {
+namespace {
+
+constexpr absl::Duration kLongestTime = absl::Minutes(10);
+constexpr int64_t kMostMemory = 65'536 * kMiB;
+constexpr int64_t kMostOutput = 1024 * kMiB;
+
+bool IsInRange(const v1::Allowance& allowance) {
+  const auto is_factor = [](double factor) {
+    return factor == 0 || (factor >= 1 && factor <= 100);
+  };
+  const absl::Duration extra = FromProto(allowance.extra_time());
+  return is_factor(allowance.time_factor()) && is_factor(allowance.memory_factor()) &&
+         extra >= absl::ZeroDuration() && extra <= kLongestTime &&
+         allowance.extra_memory_bytes() >= 0 && allowance.extra_memory_bytes() <= kMostMemory;
+}
+
+bool IsMacroName(std::string_view name) {
+  return !name.empty() && !absl::ascii_isdigit(name[0]) &&
+         std::ranges::all_of(name, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+}
+
+}  // namespace
+
+void AddBojRules(v1::Problem& problem) {
+  if (!problem.id().starts_with("boj-")) return;
+  for (const char* name : {"ONLINE_JUDGE", "BOJ"}) {
+    if (std::ranges::count(problem.defines(), name) == 0) problem.add_defines(name);
+  }
+  if (!problem.allowances().empty()) return;
+  const auto allow = [&](const char* language, double time_factor, int seconds, int mib) {
+    v1::Allowance& allowance = (*problem.mutable_allowances())[language];
+    allowance.set_time_factor(time_factor);
+    allowance.mutable_extra_time()->set_seconds(seconds);
+    allowance.set_memory_factor(2);
+    allowance.set_extra_memory_bytes(mib * kMiB);
+  };
+  allow("java", 2, 1, 16);
+  allow("python", 3, 2, 32);
+  allow("pypy", 3, 2, 128);
+  allow("node", 3, 2, 0);
+}
+
+absl::Status CheckLimits(const v1::Problem& problem) {
+  const v1::Limits& limits = problem.limits();
+  const absl::Duration time = FromProto(limits.cpu_time());
+  if ((limits.has_cpu_time() && (time <= absl::ZeroDuration() || time > kLongestTime)) ||
+      limits.memory_bytes() < kMiB || limits.memory_bytes() > kMostMemory ||
+      limits.output_bytes() < 0 || limits.output_bytes() > kMostOutput) {
+    return ProblemError(
+        "its limits must be up to 10 minutes, 1 MiB to 64 GiB of memory and up to 1 GiB of output");
+  }
+  for (const auto& [language, allowance] : problem.allowances()) {
+    if (IsInRange(allowance)) continue;
+    return ProblemError(absl::StrCat("its allowance for ", Quote(language),
+                                     " needs factors from 1 to 100, and no negative extra"));
+  }
+  for (const std::string& name : problem.defines()) {
+    if (!IsMacroName(name)) return ProblemError(Quote(name) + " is not a macro's name");
+  }
+  return absl::OkStatus();
+}
+
+v1::Limits WithAllowance(v1::Limits limits, const v1::Problem& problem, std::string_view language) {
+  if (limits.output_bytes() == 0) limits.set_output_bytes(8 * kMiB);
+  const auto found = problem.allowances().find(language);
+  if (found == problem.allowances().end()) return limits;
+  const v1::Allowance& allowance = found->second;
+  *limits.mutable_cpu_time() =
+      ToProto((FromProto(limits.cpu_time()) * std::max(1.0, allowance.time_factor())) +
+              FromProto(allowance.extra_time()));
+  const double memory =
+      static_cast<double>(limits.memory_bytes()) * std::max(1.0, allowance.memory_factor());
+  limits.set_memory_bytes(static_cast<int64_t>(memory) + allowance.extra_memory_bytes());
+  return limits;
+}
+
+}  // namespace assay

@@ -1,0 +1,24 @@
+// A problem's limits, and what they come to for one language.
+
+#ifndef SERVER_TASK_LIMITS_H_
+#define SERVER_TASK_LIMITS_H_
+
+#include <string_view>
+
+#include "assay/v1/problem.pb.h"
+#include "server/status/status.h"
+
+namespace assay {
+
+// Gives a "boj-" problem that judge's macros, and its allowances unless it has its own.
+void AddBojRules(v1::Problem& problem);
+
+// Refuses limits, allowances and macros that no program could be run with.
+absl::Status CheckLimits(const v1::Problem& problem);
+
+// `limits` with the language's allowance, and the default for output.
+v1::Limits WithAllowance(v1::Limits limits, const v1::Problem& problem, std::string_view language);
+
+}  // namespace assay
+
+#endif  // SERVER_TASK_LIMITS_H_

@@ -1,0 +1,115 @@
+#ifndef SERVER_TASK_TASK_H_
+#define SERVER_TASK_TASK_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "assay/v1/problem.pb.h"
+#include "server/task/code.h"
+#include "server/task/group.h"
+#include "server/task/jury.h"
+#include "server/task/solution.h"
+#include "server/task/test.h"
+
+namespace assay {
+
+// Data that tests a task's own validators and checker.
+struct ValidatorTest {
+  Test test;
+  // If set, the checker is tested on this output. Otherwise the validators are, on the input.
+  std::optional<StoredFile> output;
+  bool is_valid = false;
+};
+
+// A property of a task's data that `verify` can check.
+enum class DataCheck {
+  // The reference agrees with the samples' stated answers.
+  kSamples,
+  // On each test, the reference's answer is accepted and nonsense is not.
+  kTests,
+  // The same holds for generated inputs of every size.
+  kGenerator,
+  // A seed always gives the same input.
+  kSeeds,
+  // The jury's programs compile.
+  kPrograms,
+  // The validators accept each test.
+  kInputs,
+  // The checker rejects nonsense on some test.
+  kChecker,
+  kValidatorTests,
+  // The time limit is stated, or can be derived.
+  kTimeLimit,
+  // Nothing is in `left_out`.
+  kNothingLeftOut,
+};
+
+inline constexpr int kMaxTests = 10'000;
+inline constexpr int kRevisionLength = 16;
+
+// One revision of a problem, whatever it came from. It is shared as a const, and an edit makes a
+// new one.
+struct Task {
+  const std::string& id() const { return description.id(); }
+  // A hash of the content.
+  const std::string& revision() const { return description.revision(); }
+
+  // What callers are told, which includes the limits, allowances, macros and comparison.
+  v1::Problem description;
+
+  // In the order of `description.tests`.
+  std::vector<Test> tests;
+  // The tests as the leaves of a tree.
+  Group groups;
+  // For an input that is not one of the tests.
+  TestSettings usual_settings;
+  // How often a program may run on one test.
+  int passes = 1;
+
+  // The ids of the languages that contestants may use. Empty for all.
+  std::vector<std::string> languages;
+  // The language to use, where it is installed, in place of the one that a file's extension gives.
+  std::map<std::string, std::string> substitutes;
+  std::optional<int64_t> max_source_bytes;
+
+  std::vector<Solution> solutions;
+  // A derived time limit is the slowest solution's time multiplied by `time_factor`, and rounded up
+  // to a multiple of `time_step`.
+  double time_factor = 2;
+  absl::Duration time_step = absl::Seconds(1);
+
+  // What its format promises, in the order in which `verify` checks it.
+  std::vector<DataCheck> data_checks;
+  std::vector<ValidatorTest> validator_tests;
+  // The parts that are never run, each with the reason. None of them bears on a verdict.
+  std::vector<std::string> left_out;
+
+  bool has_validator = false;
+  bool has_generator = false;
+  JuryPrograms programs;
+  Constants constants;
+  // Null if it has no stored file.
+  std::shared_ptr<TaskFiles> files;
+  std::shared_ptr<Jury> jury;
+};
+
+using TaskPtr = std::shared_ptr<const Task>;
+
+// `index` is a position in `task.tests`. An invalid test is the problem's fault.
+absl::StatusOr<Case> LoadTest(const Task& task, int index, const StopToken& stop);
+
+// These two refuse a task without that capability, as the caller's fault.
+absl::Status RequireValidator(const Task& task);
+absl::Status RequireGenerator(const Task& task);
+
+// The task of a program that is run without a problem. It has limits, and no tests or jury.
+TaskPtr TaskWithoutProblem();
+
+}  // namespace assay
+
+#endif  // SERVER_TASK_TASK_H_

@@ -1,0 +1,98 @@
+// A task's tests, as they are declared and as they are run.
+
+#ifndef SERVER_TASK_TEST_H_
+#define SERVER_TASK_TEST_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "assay/v1/comparison.pb.h"
+#include "server/text/content.h"
+
+namespace assay {
+
+// A file of a task, which TaskFiles opens.
+struct StoredFile {
+  std::string hash;
+
+  bool operator==(const StoredFile&) const = default;
+};
+
+// A call of one of the jury's generator programs.
+struct GeneratorCall {
+  // A position in JuryPrograms::generators.
+  size_t generator = 0;
+  std::vector<std::string> arguments;
+};
+
+// A generator's random choices, as solver.proto describes them.
+using Draws = std::vector<uint64_t>;
+
+// The size at which a generator may make anything that the problem allows.
+inline constexpr int kFullSize = 100;
+
+// The fields of a SolverRequest.Generate.
+struct Recipe {
+  uint64_t seed = 0;
+  int size = kFullSize;
+  bool record = false;
+  const Draws* replay = nullptr;
+};
+
+// What may differ between the tests of a task.
+struct TestSettings {
+  enum class Points { kIgnored, kOptional, kRequired };
+
+  static const TestSettings& Default() {
+    static const auto* const kDefault = new TestSettings();
+    return *kDefault;
+  }
+
+  // For the contestant's program.
+  std::vector<std::string> arguments;
+  std::vector<std::string> checker_arguments;
+  // By the validator's name, or under "" for all.
+  std::map<std::string, std::vector<std::string>> validator_arguments;
+  // Overrides the problem's comparison.
+  std::optional<v1::Comparison> comparison;
+  // What becomes of the points that a checker gives.
+  Points points = Points::kIgnored;
+  std::optional<double> full_score;
+  // Scales the checker's points, for a test whose score stands for its whole group's.
+  double score_factor = 1;
+};
+
+// Where a test's data comes from. Jury::MakeTest turns it into a Case.
+struct Test {
+  std::string name;
+  std::variant<StoredFile, Content, GeneratorCall, Recipe> input;
+  // Without it, the reference solution gives the answer.
+  std::optional<StoredFile> answer;
+  TestSettings settings;
+  bool is_sample = false;
+  // Index of the first test with identical data and settings, so that duplicates run once.
+  std::optional<int> duplicate_of;
+};
+
+// A valid input with its reference answer. It must not outlive its task.
+struct Case {
+  Content input;
+  Content answer;
+  // Set if checkers get the answer in another form.
+  std::optional<Content> answer_for_checkers;
+  // Unknown when the answer is a stored one.
+  std::optional<absl::Duration> reference_time;
+  const TestSettings* settings = &TestSettings::Default();
+  // The files that the checker left after the pass before this one, by name.
+  std::shared_ptr<const std::map<std::string, std::string>> checker_files;
+};
+
+}  // namespace assay
+
+#endif  // SERVER_TASK_TEST_H_
