@@ -12,6 +12,7 @@ end_to_end_test(
         "//:install",
         "//docs",
     ],
+    tags = ["unsanitized"],
 )
 
 end_to_end_test(name = "plugin_host_test")
@@ -26,11 +27,15 @@ end_to_end_test(name = "juries_test")
 
 end_to_end_test(name = "packages_test")
 
-end_to_end_test(name = "programs_test")
+end_to_end_test(
+    name = "programs_test",
+    tags = ["unsanitized"],
+)
 
 end_to_end_test(
     name = "sandbox_test",
     data = ["//:install"],
+    tags = ["unsanitized"],
 )
 
 end_to_end_test(name = "stress_test")
@@ -49,6 +54,21 @@ end_to_end_test(name = "operations_test")
 end_to_end_test(
     name = "release_test",
     data = ["//:tarball"],
+    tags = ["unsanitized"],
 )
 
 end_to_end_test(name = "upgrade_test")
+
+end_to_end_test(name = "cache_test")
+
+end_to_end_test(name = "catalog_test")
+
+end_to_end_test(name = "faults_test")
+
+end_to_end_test(name = "limits_test")
+
+end_to_end_test(name = "outage_test")
+
+end_to_end_test(name = "queue_test")
+
+end_to_end_test(name = "waiting_test")

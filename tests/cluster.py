@@ -1,8 +1,12 @@
 """A real PostgreSQL server, and workers."""
 
+import contextlib
 import itertools
+import socket
 import subprocess
+import threading
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from harness import Daemon, Server
 
@@ -65,3 +69,75 @@ class Cluster:
     def stop(self):
         for member in self.members:
             member.stop()
+
+
+class Proxy:
+    """Passes connections on to a database on loopback, and misbehaves when told to."""
+
+    def __init__(self, url):
+        self.port = urlsplit(url).port
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = url.replace(f":{self.port}/", f":{self.listener.getsockname()[1]}/")
+        self.is_holding = False
+        self.held_marker = None
+        self.refusal = None
+        self.thawed = threading.Event()
+        self.released = threading.Event()
+        self.resume()
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def freeze(self):
+        """Keeps connections open and takes new ones, but passes nothing on."""
+        self.thawed.clear()
+
+    def hold(self, marker):
+        """Freezes only the connections on which these bytes appear."""
+        self.released.clear()
+        self.held_marker = marker
+
+    def refuse(self, marker, reply):
+        """Answers a statement that has these bytes in it with `reply`, and hangs up."""
+        self.refusal = marker, reply
+
+    def resume(self):
+        self.held_marker = self.refusal = None
+        self.thawed.set()
+        self.released.set()
+
+    def close(self):
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.listener.close()
+
+    def accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                client, _ = self.listener.accept()
+                threading.Thread(target=self.connect, args=(client,), daemon=True).start()
+
+    def connect(self, client):
+        with client, socket.create_connection(("127.0.0.1", self.port)) as database:
+            for end in client, database:
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            replies = threading.Thread(target=self.copy, args=(database, client), daemon=True)
+            replies.start()
+            self.copy(client, database)
+            replies.join()
+
+    def copy(self, source, target):
+        recent = b""
+        with contextlib.suppress(OSError):
+            while chunk := source.recv(1 << 16):
+                recent = recent[-100:] + chunk  # A marker may span two chunks.
+                if not self.thawed.is_set():
+                    self.is_holding = True
+                    self.thawed.wait()
+                if (marker := self.held_marker) and marker in recent:
+                    self.is_holding = True
+                    self.released.wait()
+                if (refusal := self.refusal) and refusal[0] in recent:
+                    source.sendall(refusal[1])
+                    break
+                target.sendall(chunk)
+        for end in source, target:
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)

@@ -1,5 +1,5 @@
 import pytest
-from cluster import Cluster, Postgres
+from cluster import Cluster, Postgres, Proxy
 
 from harness import TESTDATA, Cli, Server
 
@@ -40,3 +40,31 @@ def cluster(postgres, tmp_path):
     members = Cluster(tmp_path, postgres.new_database())
     yield members
     members.stop()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def serve_on_each(request):
+    """Like `serve`, once for each database. Its servers judge in one slot."""
+    database = []
+    if request.param == "postgres":
+        database = ["--database", request.getfixturevalue("postgres").new_database()]
+    serve = request.getfixturevalue("serve")
+
+    def start(*flags, languages="c", **options):
+        return serve(*database, "--slots", "1", "--only-languages", languages, *flags, **options)
+
+    return start
+
+
+@pytest.fixture
+def proxy(cluster):
+    """Stands between the database and those members of the cluster that start from now on."""
+    between = Proxy(cluster.url)
+    cluster.url = between.url
+    yield between
+    between.resume()
+    try:
+        cluster.stop()
+    finally:
+        cluster.members.clear()
+        between.close()

@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import time
+import urllib.request
 from pathlib import Path
 
 import grpc
@@ -17,6 +18,7 @@ from assay.v1 import (
     grader_service_pb2_grpc,
     judge_service_pb2,
     judge_service_pb2_grpc,
+    problem_service_pb2,
     problem_service_pb2_grpc,
     submission_pb2,
 )
@@ -27,6 +29,7 @@ TESTDATA = Path("testdata").absolute()
 SOLUTIONS = TESTDATA / "solutions"
 SANITIZED = "ASSAY_SANITIZED" in os.environ
 PATIENCE = 120
+SIGUSR1_MASK = 1 << (signal.SIGUSR1 - 1)
 
 
 def wait_until(condition):
@@ -42,6 +45,18 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+def proc_field(pid, file, name):
+    lines = Path(f"/proc/{pid}/{file}").read_text().splitlines()
+    return next(line.split()[1] for line in lines if line.startswith(name + ":"))
+
+
+def threads_of(pid):
+    try:
+        return list(Path(f"/proc/{pid}/task").iterdir())
+    except OSError:
+        return []
 
 
 @contextlib.contextmanager
@@ -135,6 +150,46 @@ class Daemon:
         del found[self.process.pid]
         return found
 
+    def paused(self):
+        """The programs and compilers below it that wait for SIGUSR1, parents first."""
+        found = []
+        parents = [self.process.pid]
+        for parent in parents:
+            for listing in threads_of(parent):
+                with contextlib.suppress(OSError):
+                    parents += map(int, (listing / "children").read_text().split())
+            with contextlib.suppress(OSError):
+                command = Path(f"/proc/{parent}/cmdline").read_bytes()
+                caught = int(proc_field(parent, "status", "SigCgt"), 16)
+                if command.startswith((b"/program/", b"/bin/sh")) and caught & SIGUSR1_MASK:
+                    found.append(parent)
+        return found
+
+    def resume_until(self, condition):
+        """Lets all that pauses go on until the condition holds. Returns how many there were."""
+        resumed = set()
+
+        def step():
+            if condition():
+                return True
+            for pid in self.paused():
+                resumed.add(pid)
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGUSR1)
+            return False
+
+        wait_until(step)
+        return len(resumed)
+
+    def count(self, file, field):
+        """A number from /proc/PID/status or /proc/PID/io."""
+        return int(proc_field(self.process.pid, file, field))
+
+    def metric(self, name):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        lines = opener.open(self.metrics_url).read().decode().splitlines()
+        return next((float(line.split()[-1]) for line in lines if line.startswith(name + " ")), 0)
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -175,6 +230,34 @@ class Server(Daemon):
     def wait(self, name):
         request = judge_service_pb2.WaitSubmissionRequest(name=name)
         return self.judging.WaitSubmission(request, timeout=PATIENCE)
+
+    def start_waiting(self, name):
+        request = judge_service_pb2.WaitSubmissionRequest(name=name)
+        return self.judging.WaitSubmission.future(request, timeout=4 * PATIENCE)
+
+    def finish(self, name):
+        """Waits for a submission whose program or compiler pauses in this server."""
+        waiting = self.start_waiting(name)
+        self.resume_until(waiting.done)
+        return waiting.result()
+
+    def cancel(self, name):
+        request = judge_service_pb2.CancelSubmissionRequest(name=name)
+        return self.judging.CancelSubmission(request, timeout=PATIENCE)
+
+    def upload(self, problem, archive):
+        request = problem_service_pb2.UploadProblemRequest(
+            problem=problem, chunk=archive.read_bytes()
+        )
+        return self.problems.UploadProblem(iter([request]), timeout=PATIENCE)
+
+    def problem(self, problem):
+        request = problem_service_pb2.GetProblemRequest(problem=problem)
+        return self.problems.GetProblem(request, timeout=PATIENCE)
+
+    def is_serving(self):
+        check = self.channel.unary_unary("/grpc.health.v1.Health/Check")
+        return check(b"", timeout=PATIENCE) == b"\x08\x01"
 
     def watch(self, name):
         return self.judging.WatchSubmission(judge_service_pb2.WatchSubmissionRequest(name=name))

@@ -2,10 +2,24 @@
 
 import zipfile
 
+from harness import PREFIX
+
 SUM = "print(sum(map(int, input().split())))\n"
 SUM_IN_C = """#include <stdio.h>
 int main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b); }
 """
+# Waits for SIGUSR1 before it reads its input. See Daemon.paused.
+PAUSING_SUM = """#include <signal.h>
+#include <unistd.h>
+volatile sig_atomic_t may_go;
+void go(int number) { may_go = 1; }
+""" + SUM_IN_C.replace("long a", "signal(SIGUSR1, go); while (!may_go) usleep(2000); long a")
+# Kattis output validators for one number.
+CHECKER_IN_C = """#include <stdio.h>
+int main(int count, char** v) { long answer, output; fscanf(fopen(v[2], "r"), "%ld", &answer);
+  return scanf("%ld", &output) == 1 && output == answer ? 42 : 43; }"""
+CHECKER_IN_PYTHON = """import sys
+sys.exit(42 if int(input()) == int(open(sys.argv[2]).read()) else 43)"""
 DIFFERENCE = "a, b = map(int, input().split())\nprint(a - b)\n"
 NEW = "problem_format_version: 2025-09\n"
 
@@ -94,3 +108,14 @@ int main() { int n, x; if (scanf("%d", &n) != 1 || n < 1) return 1;
     "sample_1.in": "2\n4 9\n",
     "sample_1.out": "9\n",
 }
+
+
+def pausing_compiler(folder):
+    """Flags for a C whose compiler proper waits for SIGUSR1 if the source has the word PAUSE."""
+    script = (
+        "case $0 in *cc1) if grep -q PAUSE /program/*.c; then "
+        "trap go=1 USR1; until [ $go ]; do sleep 0.01; done; fi;; esac; exec $0 $@"
+    )
+    definition = (PREFIX / "share/assay/languages/c.textproto").read_text()
+    wrapped = definition.replace('"-pipe"', f'"-wrapper", "/bin/sh,-c,{script}"')
+    return "--languages", write(folder, {"c.textproto": wrapped})

@@ -1,4 +1,7 @@
-"""What a program cannot do, on files, listeners and processes that the tests make themselves."""
+"""What a program cannot do, on files, listeners and processes that the tests make themselves.
+
+These tests go through the server. server/sandbox/guards_test.cc checks each guard by itself.
+"""
 
 import os
 import shutil
@@ -33,7 +36,7 @@ HEADERS = "".join(
 
 
 @pytest.fixture(scope="module")
-def commons():
+def installation():
     """An installation that any user can reach."""
     folder = Path(tempfile.mkdtemp(dir="/tmp"))
     folder.chmod(0o777)
@@ -55,7 +58,7 @@ def delegation(cgroup, user):
 
 
 @pytest.fixture(scope="module", params=["root", "user"])
-def server(request, commons):
+def server(request, installation):
     if request.param == "root" and os.geteuid() != 0:
         pytest.skip("it needs root")
     demotion = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
@@ -63,11 +66,11 @@ def server(request, commons):
     if parent := os.environ.get("ASSAY_TEST_CGROUP"):
         wrapper = delegation(Path(parent, request.param), NOBODY if wrapper else 0) + wrapper
     server = Server(
-        commons / request.param,
-        commons / f"{request.param}.log",
-        *("--problems", commons / "problems"),
+        installation / request.param,
+        installation / f"{request.param}.log",
+        *("--problems", installation / "problems"),
         wrapper=[*wrapper, "env", "SECRET=swordfish"],
-        program=commons / "bin/assay",
+        program=installation / "bin/assay",
     )
     yield server
     server.stop()
@@ -82,7 +85,7 @@ def run(server, body):
     return result
 
 
-def says(server, condition):
+def holds(server, condition):
     """Whether a C expression is true in the sandbox."""
     result = run(server, f'printf("%d", !!({condition}));')
     assert result.verdict == 0, result
@@ -91,7 +94,7 @@ def says(server, condition):
 
 @pytest.mark.skipif(not IN_GUEST, reason="it needs a cgroup v2 to delegate")
 def test_a_delegated_cgroup_is_used(server):
-    assert says(server, "1")
+    assert holds(server, "1")
     assert list((Path(os.environ["ASSAY_TEST_CGROUP"]) / server.data.name).glob("assay-*-*"))
 
 
@@ -106,9 +109,9 @@ def test_it_says_how_memory_is_enforced(server):
     )
 
 
-def test_files_outside_its_root_do_not_exist(server, commons):
-    assert says(server, 'open("/bin/sh", O_RDONLY) >= 0')
-    for path in [commons / "problems/sum/data/secret/only.ans", server.data / "records.db"]:
+def test_files_outside_its_root_do_not_exist(server, installation):
+    assert holds(server, 'open("/bin/sh", O_RDONLY) >= 0')
+    for path in [installation / "problems/sum/data/secret/only.ans", server.data / "records.db"]:
         assert path.exists()
         for route in (
             path,
@@ -116,30 +119,45 @@ def test_files_outside_its_root_do_not_exist(server, commons):
             f"/proc/1/root{path}",
             f"/program/../..{path}",
         ):
-            assert says(server, f'open("{route}", O_RDONLY) < 0')
+            assert holds(server, f'open("{route}", O_RDONLY) < 0')
 
 
-def test_the_compiler_cannot_read_them_either(server, commons):
+def test_the_compiler_cannot_read_them_either(server, installation):
     judged = server.judge(
-        "sum", f'int a =\n#include "{commons}/problems/sum/data/secret/only.ans"\n;'
+        "sum", f'int a =\n#include "{installation}/problems/sum/data/secret/only.ans"\n;'
     )
     assert verdict(judged) == "COMPILE_ERROR"
     assert "No such file" in judged.reason
 
 
 def test_it_writes_only_to_tmp(server):
-    assert says(server, 'creat("/tmp/a", 0600) >= 0')
-    assert says(server, 'creat("/a", 0600) < 0 && creat("/program/a", 0600) < 0')
-    assert says(server, 'write(open("/dev/stdin", O_WRONLY), "a", 1) < 0')
+    assert holds(server, 'creat("/tmp/a", 0600) >= 0')
+    for path in ["/a", "/program/a"]:
+        assert holds(server, f'creat("{path}", 0600) < 0 && errno == EROFS')
+    assert holds(server, 'write(open("/dev/stdin", O_WRONLY), "a", 1) < 0')
 
 
 def test_it_has_no_privileges_no_secrets_and_no_spare_descriptors(server):
-    assert says(server, "getuid() != 0 && setuid(0) != 0")
+    assert holds(server, "getuid() != 0 && setuid(0) != 0")
     assert b"swordfish" not in run(server, 'system("env; cat /proc/*/environ");').output
     assert (
         run(server, 'for (int i = 3; i < 999; ++i) if (fcntl(i, F_GETFD) >= 0) puts("!");').output
         == b""
     )
+
+
+@pytest.mark.parametrize("kind", ["ipc", "mnt", "net", "pid", "uts"])
+def test_it_has_its_own_namespace(server, kind):
+    """Compares identities, because the system call filter masks what most namespaces prevent."""
+    body = f'char name[64] = ""; readlink("/proc/self/ns/{kind}", name, 63); puts(name);'
+    inside = run(server, body).output.decode().strip()
+    assert inside.startswith(f"{kind}:[")
+    assert inside != str(Path(f"/proc/self/ns/{kind}").readlink())
+
+
+def test_unlisted_system_calls_fail(server):
+    for call in ["socket(AF_UNIX, SOCK_STREAM, 0)", "shmget(IPC_PRIVATE, 0, 0)"]:
+        assert holds(server, f"{call} < 0 && errno == ENOSYS")
 
 
 def test_it_reaches_no_listener(server):
@@ -157,7 +175,9 @@ def test_it_reaches_no_listener(server):
             ),
         }
         for family, address in addresses.items():
-            assert says(server, f"connect(socket({family}, SOCK_STREAM, 0), (void*)&{address}) < 0")
+            assert holds(
+                server, f"connect(socket({family}, SOCK_STREAM, 0), (void*)&{address}) < 0"
+            )
         for listener in (inet, local):
             listener.setblocking(False)
             with pytest.raises(BlockingIOError):
@@ -168,20 +188,20 @@ def test_it_signals_no_outside_process(server):
     owner = Path(f"/proc/{server.process.pid}").stat().st_uid
     with subprocess.Popen(["sleep", "1000"], user=owner) as bystander:
         try:
-            assert says(server, f"kill({bystander.pid}, SIGKILL) < 0 && errno == ESRCH")
+            assert holds(server, f"kill({bystander.pid}, SIGKILL) < 0 && errno == ESRCH")
             assert bystander.poll() is None
         finally:
             bystander.kill()
 
 
 def test_nothing_outlives_a_run(server):
-    leave = 'creat("/tmp/left", 0666); shmget(7, 99, IPC_CREAT | 0666);'
+    leave = 'creat("/tmp/left", 0666);'
     assert run(server, f"{leave} if (fork() == 0) {{ setsid(); for (;;) pause(); }}").verdict == 0
     programs = [Path(f"/proc/{pid}/comm").read_text().strip() for pid in server.boxes()]
     assert programs
     assert "main.out" not in programs
     for _ in range(2 * os.cpu_count()):
-        assert says(server, 'access("/tmp/left", F_OK) < 0 && shmget(7, 0, 0) < 0')
+        assert holds(server, 'access("/tmp/left", F_OK) < 0')
 
 
 def test_the_process_limit(server):
