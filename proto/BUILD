@@ -37,10 +37,22 @@ cc_messages(
 )
 
 cc_messages(
+    name = "problem_definition",
+    deps = [":submission"],
+)
+
+cc_messages(
+    name = "problem_edits",
+    folder = "assay/storage/v1",
+    deps = [":problem_definition"],
+)
+
+cc_messages(
     name = "judge_service",
     deps = [
+        ":grader_service",
         ":language",
-        ":submission",
+        ":problem_definition",
     ],
 )
 
@@ -48,7 +60,7 @@ cc_messages(
     name = "problem_service",
     deps = [
         ":error",
-        ":submission",
+        ":problem_definition",
     ],
 )
 

@@ -20,9 +20,10 @@ METHODS = {
 OPEN_TO = {
     "nagios": "ListTimings GetHost",
     "kim": "ListProblems GetProblem CreateSubmission WatchSubmission WaitSubmission "
-    "CancelSubmission GetSubmission ListSubmissions RunProgram",
+    "CancelSubmission GetSubmission ListSubmissions RunProgram BatchGetSubmissions WatchChanges",
 }
-ADMIN_ONLY = {"UploadProblem", "AddTest", "VerifyProblem", "Rejudge"}
+ADMIN_ONLY = {"UploadProblem", "AddTest", "VerifyProblem", "Rejudge", "DeleteSubmissions"}
+ADMIN_ONLY |= {"PutProblem", "UpdateProblem", "DeleteProblem", "PutTest", "RemoveTest"}
 LEAKER = """#include <stdio.h>
 int main() { char s[99]; fgets(s, 99, stdin); fputs(s, stderr); puts(s); return %d; }"""
 
@@ -69,8 +70,11 @@ def outcome(server, method, authorization):
     """The status of a call with an empty request."""
     call = server.channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
     metadata = [("authorization", authorization)] if authorization else []
+    request = b""
+    if method.name == "WatchChanges":
+        request = grader_service_pb2.WatchChangesRequest(until_now=True).SerializeToString()
     try:
-        list(call(iter([b""]), metadata=metadata, timeout=PATIENCE))
+        list(call(iter([request]), metadata=metadata, timeout=PATIENCE))
     except grpc.RpcError as error:
         return error.code().name
     return "OK"

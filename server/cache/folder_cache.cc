@@ -8,8 +8,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "server/os/temp_folder.h"
 #include "server/os/tree.h"
@@ -129,6 +131,21 @@ absl::StatusOr<Content> FolderCache::GetText(std::string_view key,
   };
   ASSIGN_OR_RETURN(const Handle entry, Get(key, fill, stop));
   return Content::File(entry->path / "text", entry);
+}
+
+bool FolderCache::RemoveIf(absl::FunctionRef<bool(const Path& entry)> is_chosen) {
+  bool has_removed_all = true;
+  for (const Path& path : EntriesOf(folder_)) {
+    if (!is_chosen(path)) continue;
+    if (const Fd unused = TryLockFolder(path, LOCK_EX); unused.valid()) RemoveEntry(path);
+    has_removed_all &= !IsFolder(path);
+  }
+  return has_removed_all;
+}
+
+fs::file_time_type FolderCache::FillTime(const Path& entry) {
+  std::error_code unknown;
+  return fs::last_write_time(entry / kContent, unknown);
 }
 
 void FolderCache::Trim() {

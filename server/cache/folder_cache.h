@@ -44,6 +44,11 @@ class FolderCache {
                                   absl::FunctionRef<absl::StatusOr<std::string>()> make,
                                   const StopToken& stop);
 
+  // Removes the chosen entries, but for those in use. Returns whether that was all of them.
+  bool RemoveIf(absl::FunctionRef<bool(const Path& entry)> is_chosen);
+  // When such an entry's content was written, or the earliest time if that is unknown.
+  static std::filesystem::file_time_type FillTime(const Path& entry);
+
  private:
   void Trim();
 

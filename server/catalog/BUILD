@@ -15,6 +15,7 @@ assay_library(
         "//server/worker:__pkg__",
     ],
     deps = [
+        "//proto:problem_edits",
         "//server/cache",
         "//server/db",
         "//server/task",

@@ -3,14 +3,15 @@
 #include <fcntl.h>
 
 #include <filesystem>
+#include <optional>
 #include <ranges>
 #include <system_error>
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "server/catalog/added_tests.h"
-#include "server/os/temp_folder.h"
+#include "server/catalog/stored_edits.h"
 #include "server/task/id.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
@@ -52,7 +53,9 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(Options options, Loaders 
   Catalog& self = *catalog;
   const absl::MutexLock lock(self.mutex_);
   RETURN_IF_ERROR(self.Rescan());
-  for (const auto& [id, entry] : self.entries_) RETURN_IF_ERROR(CheckUnique(id, entry.sources));
+  for (const auto& [id, entry] : self.entries_) {
+    if (!entry.sources[0].is_guess()) RETURN_IF_ERROR(CheckUnique(id, entry.sources));
+  }
   return catalog;
 }
 
@@ -60,10 +63,9 @@ absl::StatusOr<std::string> Catalog::Add(const Path& path) {
   if (FileStamp(path).empty()) return absl::NotFoundError(path.native() + " does not exist");
   const std::optional<ProblemSource> source = Recognise(loaders_, path);
   if (!source) {
-    return absl::InvalidArgumentError(
-        path.native() +
-        " is not a plugin, which is an executable, nor a package, which is a zip "
-        "file or a folder with problem.yaml, problem.xml or metadata.yaml");
+    return absl::InvalidArgumentError(path.native() +
+                                      " is not a plugin, which is an executable, nor a package or "
+                                      "tests, which are a zip file or a folder");
   }
   std::string id = source->match.id;
   RETURN_IF_ERROR(CheckProblemId(id));
@@ -87,44 +89,6 @@ absl::StatusOr<std::string> Catalog::Add(const Path& path) {
   options_.hide(path);
   entries_[id] = {.sources = {*source}, .added_by_path = true};
   return id;
-}
-
-absl::Status Catalog::Upload(const std::string& id, Source& zip, int64_t max_bytes,
-                             absl::FunctionRef<absl::Status(const Task&)> check,
-                             const StopToken& stop) {
-  RETURN_IF_ERROR(CheckProblemId(id));
-  RETURN_IF_ERROR(files_.SyncProblem(id, stop));
-  const Path name = FileStore::PackageOf(id);
-  {
-    const absl::MutexLock lock(mutex_);
-    const Entry* const entry = FindEntry(id);
-    if (entry != nullptr && entry->sources[0].path != files_.catalog_folder() / name) {
-      return absl::AlreadyExistsError(
-          id + " comes from a folder on the server; change it there, or upload under another id");
-    }
-  }
-  ASSIGN_OR_RETURN(const TempFolder draft, TempFolder::Create(files_.draft_folder()));
-  const Path received = draft.path() / "package.zip";
-  ASSIGN_OR_RETURN(const Fd file, OpenFile(received, O_WRONLY | O_CREAT));
-  RETURN_IF_ERROR(CopyAll(zip, file.get(), max_bytes));
-  const auto load_and_check = [&] {
-    const std::optional<ProblemSource> source = Recognise(loaders_, received);
-    if (!source) return ProblemError("no loader takes a zip file");
-    ASSIGN_OR_RETURN(Task task, source->loader->Load(id, received, stop));
-    ASSIGN_OR_RETURN(const TaskPtr whole, WithTestsIn(TestFolder(id), std::move(task)));
-    return check(*whole);
-  };
-  const absl::Status checked = load_and_check();
-  // The caller sent the package, so its faults are the caller's.
-  if (IsFault(Fault::kProblem, checked)) return absl::InvalidArgumentError(checked.message());
-  RETURN_IF_ERROR(checked);
-  RETURN_IF_ERROR(files_.PutCatalogFile(name, received));
-  return files_.SyncProblem(id, stop);
-}
-
-absl::StatusOr<std::string> Catalog::AddTest(const std::string& id, std::string_view input) {
-  RETURN_IF_ERROR(CheckProblemId(id));
-  return SaveAddedTest(files_, id, input);
 }
 
 absl::StatusOr<std::vector<std::string>> Catalog::Ids(const StopToken& stop) {
@@ -158,12 +122,16 @@ absl::StatusOr<v1::Problem> Catalog::Summary(std::string_view id, const StopToke
   return Summarise(Load(id, source, stamp, stop));
 }
 
+bool Catalog::IsHidden(std::string_view id) const {
+  return CheckProblemId(id).ok() && StoredEdits::IsHidden(EditsFolder(id));
+}
+
 absl::StatusOr<Bundle> Catalog::BundleOf(std::string_view id) {
   ASSIGN_OR_RETURN(const ProblemSource source, SourceOf(id));
   return BlameProblem(id, source.loader->ListBundle(source.path));
 }
 
-Path Catalog::TestFolder(std::string_view id) const {
+Path Catalog::EditsFolder(std::string_view id) const {
   return files_.catalog_folder() / FileStore::AddedTestsOf(id);
 }
 
@@ -195,9 +163,13 @@ void Catalog::RescanIfChanged() {
 Catalog::Entry* Catalog::FindEntry(std::string_view id) {
   // Looking at every folder is slow in a large catalog, so a known problem causes no rescan.
   auto entry = entries_.find(id);
-  if (entry == entries_.end() || entry->second.sources.size() > 1 ||
-      FileStamp(entry->second.sources[0].path).empty()) {
-    RescanIfChanged();
+  const bool is_known = entry != entries_.end();
+  const bool is_gone = is_known && FileStamp(entry->second.sources[0].path).empty();
+  if (!is_known || is_gone || entry->second.sources.size() > 1) {
+    // A folder's stamp can miss the second of two changes within one tick of the clock.
+    const bool has_changed =
+        is_gone || (!is_known && IsFile(files_.catalog_folder() / FileStore::PackageOf(id)));
+    has_changed&& CheckProblemId(id).ok() ? Rescan().IgnoreError() : RescanIfChanged();
     entry = entries_.find(id);
   }
   if (entry != entries_.end()) return &entry->second;
@@ -224,7 +196,7 @@ absl::StatusOr<ProblemSource> Catalog::SourceOf(std::string_view id) {
 }
 
 std::string Catalog::StampOf(std::string_view id, const ProblemSource& source) const {
-  return absl::StrCat(source.loader->Stamp(source.path), ";", FileStamp(TestFolder(id)));
+  return absl::StrCat(source.loader->Stamp(source.path), ";", StoredEdits::Stamp(EditsFolder(id)));
 }
 
 absl::StatusOr<TaskPtr> Catalog::FindLocal(std::string_view id, const StopToken& stop) {
@@ -245,15 +217,28 @@ absl::StatusOr<TaskPtr> Catalog::FindLocal(std::string_view id, const StopToken&
   return use(loaded);
 }
 
+absl::StatusOr<TaskPtr> Catalog::LoadWhole(std::string_view id, const ProblemSource& source,
+                                           std::string stamp, const StopToken& stop) {
+  constexpr int kMaxLoads = 5;
+  RETURN_IF_ERROR(CheckProblemId(id));
+  const auto load = [&]() -> absl::StatusOr<TaskPtr> {
+    ASSIGN_OR_RETURN(Task task, source.loader->Load(id, source.path, stop));
+    ASSIGN_OR_RETURN(const StoredEdits edits, StoredEdits::Read(EditsFolder(id)));
+    return edits.ApplyTo(std::move(task));
+  };
+  for (int loads = 1;; ++loads) {
+    absl::StatusOr<TaskPtr> task = load();
+    files_.AwaitCatalogChange(id);
+    const std::string before = std::exchange(stamp, StampOf(id, source));
+    // Something may keep writing beside the tests, such as a log.
+    if (stamp == before || loads == kMaxLoads || stop.requested()) return task;
+  }
+}
+
 // Loading can be slow, so it holds no lock. Two callers may both load, which is harmless.
 absl::StatusOr<TaskPtr> Catalog::Load(std::string_view id, const ProblemSource& source,
                                       const std::string& stamp, const StopToken& stop) {
-  const auto load = [&]() -> absl::StatusOr<TaskPtr> {
-    RETURN_IF_ERROR(CheckProblemId(id));
-    ASSIGN_OR_RETURN(Task task, source.loader->Load(id, source.path, stop));
-    return WithTestsIn(TestFolder(id), std::move(task));
-  };
-  absl::StatusOr<TaskPtr> task = load();
+  absl::StatusOr<TaskPtr> task = LoadWhole(id, source, stamp, stop);
   RETURN_IF_ERROR(stop.Check());
   if (IsTransient(task.status())) return task;
   TaskPtr outdated;  // Destroyed after the lock is released.

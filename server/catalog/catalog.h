@@ -15,7 +15,6 @@
 #include "server/catalog/scan.h"
 #include "server/db/file_store.h"
 #include "server/os/periodic.h"
-#include "server/text/source.h"
 
 namespace assay {
 
@@ -46,13 +45,6 @@ class Catalog {
   // another path, so that two contests' problems "a" never share records or added tests.
   absl::StatusOr<std::string> Add(const Path& path);
 
-  // Keeps a zipped package under `id`, if it loads and passes `check`.
-  absl::Status Upload(const std::string& id, Source& zip, int64_t max_bytes,
-                      absl::FunctionRef<absl::Status(const Task&)> check, const StopToken& stop);
-
-  // Keeps a valid input as a test of the problem. Returns the test's name.
-  absl::StatusOr<std::string> AddTest(const std::string& id, std::string_view input);
-
   // In order.
   absl::StatusOr<std::vector<std::string>> Ids(const StopToken& stop = {});
 
@@ -66,9 +58,14 @@ class Catalog {
   // for a plugin that hangs.
   absl::StatusOr<v1::Problem> Summary(std::string_view id, const StopToken& stop);
 
-  // The files that the problem consists of now, without its added tests.
+  // The three methods below do not bring this machine's copy up to date first.
+
+  absl::StatusOr<ProblemSource> SourceOf(std::string_view id);
+  // It loads nothing, so that a broken problem stays hidden too.
+  bool IsHidden(std::string_view id) const;
+  // The files that the problem consists of now, without its edits.
   absl::StatusOr<Bundle> BundleOf(std::string_view id);
-  Path TestFolder(std::string_view id) const;
+  Path EditsFolder(std::string_view id) const;
 
  private:
   struct Entry {
@@ -92,9 +89,11 @@ class Catalog {
   void RescanIfChanged() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Null if the id is unknown.
   Entry* FindEntry(std::string_view id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  absl::StatusOr<ProblemSource> SourceOf(std::string_view id);
   std::string StampOf(std::string_view id, const ProblemSource& source) const;
   absl::StatusOr<TaskPtr> FindLocal(std::string_view id, const StopToken& stop);
+  // Loads again what was changed meanwhile.
+  absl::StatusOr<TaskPtr> LoadWhole(std::string_view id, const ProblemSource& source,
+                                    std::string stamp, const StopToken& stop);
   // Loads the task, and remembers its summary.
   absl::StatusOr<TaskPtr> Load(std::string_view id, const ProblemSource& source,
                                const std::string& stamp, const StopToken& stop);

@@ -17,7 +17,7 @@ class CatalogTest : public CatalogTestBase {
                      const absl::Status& checked = absl::OkStatus()) {
     MemorySource zip(text);
     const absl::Status status =
-        catalog_->Upload(id, zip, 10, [&](const Task&) { return checked; }, {});
+        editor_->Upload(id, zip, 10, false, [&](const Task&) { return checked; }, {});
     WaitForNextTick();
     return StatusText(status);
   }
@@ -105,11 +105,11 @@ TEST_F(CatalogTest, AFailedUploadChangesNothing) {
 TEST_F(CatalogTest, AnAddedTestGivesANewRevisionOnce) {
   ASSERT_EQ(Open({{"a.task", "1"}}), "ok");
   EXPECT_EQ(Find("a"), "1");
-  const std::string name = catalog_->AddTest("a", "5\n").value();
+  const std::string name = editor_->AddTest("a", "5\n", {}).value();
   const TaskPtr task = catalog_->Find("a", {}).value();
   EXPECT_NE(task->revision(), "1");
   EXPECT_EQ(task->tests.at(1).name, name);
-  EXPECT_EQ(catalog_->AddTest("a", "5\n").value(), name);
+  EXPECT_EQ(editor_->AddTest("a", "5\n", {}).value(), name);
   EXPECT_EQ(Find("a"), task->revision());
 }
 

@@ -1,6 +1,7 @@
 #ifndef SERVER_CATALOG_CATALOG_TEST_BASE_H_
 #define SERVER_CATALOG_CATALOG_TEST_BASE_H_
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,7 +10,7 @@
 
 #include "absl/time/clock.h"
 #include "gtest/gtest.h"
-#include "server/catalog/catalog.h"
+#include "server/catalog/catalog_editor.h"
 #include "server/testing/status_text.h"
 #include "server/testing/tasks.h"
 #include "server/testing/test_folder.h"
@@ -20,13 +21,15 @@ namespace assay {
 // except that "broken" fails as the problem's fault and "unlucky" as the host's.
 class FakeLoader final : public TaskLoader {
  public:
-  explicit FakeLoader(int& loads) : loads_(loads) {}
+  explicit FakeLoader(std::atomic<int>& loads) : loads_(loads) {}
 
   std::optional<Match> Recognise(const Path& path, int /*depth*/) const override {
     const Path extension = path.extension();
     if (extension != ".task" && extension != ".fallback" && extension != ".zip")
       return std::nullopt;
-    return Match{.id = path.stem(), .is_fallback = extension == ".fallback"};
+    return Match{.id = path.stem(),
+                 .certainty = extension == ".fallback" ? Match::Certainty::kFallback
+                                                       : Match::Certainty::kSure};
   }
 
   std::string Stamp(const Path& path) const override { return TextOf(Content::File(path)); }
@@ -55,7 +58,7 @@ class FakeLoader final : public TaskLoader {
   }
 
  private:
-  int& loads_;
+  std::atomic<int>& loads_;
 };
 
 class CatalogTestBase : public testing::Test {
@@ -80,6 +83,7 @@ class CatalogTestBase : public testing::Test {
         Catalog::Open(options_, std::move(loaders), *files_);
     if (!opened.ok()) return StatusText(opened);
     catalog_ = *std::move(opened);
+    editor_.emplace(*catalog_, *files_);
     return "ok";
   }
 
@@ -94,8 +98,9 @@ class CatalogTestBase : public testing::Test {
   const std::unique_ptr<FileStore> files_ = MakeFolderFileStore(data_);
   Catalog::Options options_ = {
       .folders = {folder_.path() / "problems"}, .data_folder = data_, .idle_time = absl::Hours(1)};
-  int loads_ = 0;
+  std::atomic<int> loads_ = 0;
   std::unique_ptr<Catalog> catalog_;
+  std::optional<CatalogEditor> editor_;
 };
 
 }  // namespace assay

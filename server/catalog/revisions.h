@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "server/cache/folder_cache.h"
@@ -24,6 +25,13 @@ class Revisions {
   // Stores the files of a task that is the catalog's current one, unless they are stored already.
   absl::Status Pin(const Task& task, const StopToken& stop);
 
+  // The task of a ProblemDefinition. Only if its revision is not stored yet, `write` makes its
+  // package in the given folder, and it has to pass `check`.
+  absl::StatusOr<TaskPtr> PinDefinition(const std::string& revision,
+                                        absl::FunctionRef<absl::Status(const Path&)> write,
+                                        absl::FunctionRef<absl::Status(const Task&)> check,
+                                        const StopToken& stop);
+
   // That revision if it was pinned, and otherwise what the catalog has now.
   absl::StatusOr<TaskPtr> Find(const std::string& id, const std::string& revision,
                                const StopToken& stop);
@@ -39,6 +47,7 @@ class Revisions {
     absl::Time used;
   };
 
+  void Remember(const Key& key, std::shared_ptr<const Fetched> fetched);
   // Null if it is not in memory, or has lost its files.
   std::shared_ptr<const Fetched> FindFetched(const Key& key);
   absl::StatusOr<Fetched> Fetch(const std::string& id, const std::string& revision,

@@ -26,11 +26,11 @@ class RevisionsTest : public CatalogTestBase {
 };
 
 TEST_F(RevisionsTest, FindsAPinnedRevisionAfterItsFilesAndTheCacheAreDeleted) {
-  ASSERT_EQ(StatusText(catalog_->AddTest("a", "5\n")), "ok");
+  ASSERT_EQ(StatusText(editor_->AddTest("a", "5\n", {})), "ok");
   const TaskPtr task = Current();
   ASSERT_EQ(StatusText(revisions_->Pin(*task, {})), "ok");
   folder_.Remove("problems/a.task");
-  folder_.Remove(catalog_->TestFolder("a"));
+  folder_.Remove(catalog_->EditsFolder("a"));
   EXPECT_EQ(FindRevision(task->revision()), task->revision());
   EXPECT_EQ(revisions_->Find("a", task->revision(), {}).value()->tests.size(), 2);
   EXPECT_EQ(loads_, 2);

@@ -24,6 +24,7 @@ struct ProblemSource {
   const TaskLoader* loader = nullptr;
   TaskLoader::Match match;
 
+  bool is_guess() const { return match.certainty == TaskLoader::Match::Certainty::kGuess; }
   bool operator==(const ProblemSource& other) const {
     return path == other.path && loader == other.loader;
   }

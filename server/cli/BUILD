@@ -49,6 +49,7 @@ assay_binary(
         "//server/task",
         "//server/wire:enum_words",
         "@env//:crypto",
+        "@env//:re2",
     ],
 )
 

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "assay/v1/submission.pb.h"
+#include "server/cli/options.h"
 #include "server/cli/session.h"
 
 namespace assay {
@@ -30,8 +31,11 @@ class Command {
 std::unique_ptr<Command> AddTestCommand();
 std::unique_ptr<Command> BackupCommand();
 std::unique_ptr<Command> CancelCommand();
+std::unique_ptr<Command> ChangesCommand();
 std::unique_ptr<Command> CompareCommand();
 std::unique_ptr<Command> CopyCommand();
+std::unique_ptr<Command> DeleteCommand();
+std::unique_ptr<Command> DeleteProblemCommand();
 std::unique_ptr<Command> DoctorCommand();
 std::unique_ptr<Command> ExportCommand();
 std::unique_ptr<Command> GenerateCommand();
@@ -41,12 +45,17 @@ std::unique_ptr<Command> JudgeCommand();
 std::unique_ptr<Command> NewCommand();
 std::unique_ptr<Command> ProblemsCommand();
 std::unique_ptr<Command> PruneCommand();
+std::unique_ptr<Command> PutProblemCommand();
+std::unique_ptr<Command> PutTestCommand();
 std::unique_ptr<Command> RejudgeCommand();
+std::unique_ptr<Command> RemoveTestCommand();
 std::unique_ptr<Command> RunCommand();
 std::unique_ptr<Command> ServeCommand();
+std::unique_ptr<Command> SetProblemCommand();
 std::unique_ptr<Command> SolveCommand();
 std::unique_ptr<Command> StressCommand();
 std::unique_ptr<Command> SubmissionsCommand();
+std::unique_ptr<Command> TestsCommand();
 std::unique_ptr<Command> TimingsCommand();
 std::unique_ptr<Command> UploadCommand();
 std::unique_ptr<Command> VerifyCommand();
@@ -73,13 +82,14 @@ inline void AddSeedOption(CLI::App& command, std::optional<uint64_t>& seed) {
       ->type_name("N");
 }
 
-// For a request that has `contestant` and `request_id`.
+// For a request that has `contestant`, `request_id` and `labels`.
 template <typename Request>
 void AddLabelOptions(CLI::App& command, Request& request) {
   command.add_option("--contestant", *request.mutable_contestant(),
                      "A label to find the record by");
   command.add_option("--request-id", *request.mutable_request_id(),
                      "Makes a retry return the first record");
+  AddLabelsOption(command, *request.mutable_labels(), "A label of your own, such as contest=7");
 }
 
 // A bare id stands for its name.

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "server/cli/print_submission.h"
 #include "server/text/escape.h"
 #include "server/wire/enum_words.h"
 #include "server/wire/time.h"
@@ -31,13 +32,16 @@ std::string Seconds(bool is_known, const google::protobuf::Duration& time) {
   return is_known ? absl::StrFormat("%.9f", absl::ToDoubleSeconds(FromProto(time))) : "";
 }
 
+std::string Moment(const google::protobuf::Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", FromProto(time), absl::UTCTimeZone());
+}
+
 std::vector<std::pair<std::string_view, std::string>> Cells(const v1::Submission& record) {
   const v1::ProgramResult& program = record.program();
   const bool has_verdict = record.verdict() != v1::VERDICT_UNSPECIFIED;
   return {
       {"name", record.name()},
-      {"create_time", absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", FromProto(record.create_time()),
-                                       absl::UTCTimeZone())},
+      {"create_time", Moment(record.create_time())},
       {"problem", Text(record.problem())},
       {"problem_revision", Text(record.problem_revision())},
       {"caller", Text(record.caller())},
@@ -54,6 +58,9 @@ std::vector<std::pair<std::string_view, std::string>> Cells(const v1::Submission
       {"check_seconds", Seconds(record.has_check_time(), record.check_time())},
       {"host", Text(program.host())},
       {"reason", Text(record.reason())},
+      {"finish_time", record.has_finish_time() ? Moment(record.finish_time()) : ""},
+      {"labels", Text(FormatLabels(record))},
+      {"samples_only", record.samples_only() ? "true" : ""},
   };
 }
 

@@ -16,8 +16,7 @@
 namespace assay {
 namespace {
 
-// Together they leave room in a message for the other fields.
-constexpr size_t kLargestInlineOutput = 3 * kMiB;
+// With an inline file beside it, it leaves room in a message for the other fields.
 constexpr size_t kLargestInput = kMaxMessageBytes - (4 * kMiB);
 
 }  // namespace
@@ -40,11 +39,12 @@ absl::StatusOr<std::string> ReadArgument(const std::string& argument) {
   return InContext(argument, file.Read(kLargestInput));
 }
 
-absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument) {
+absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument,
+                                  int64_t largest_inline) {
   ASSIGN_OR_RETURN(const Content file, FileArgument(argument));
   ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, file.Open());
   std::string start;
-  while (start.size() <= kLargestInlineOutput) {
+  while (std::ssize(start) <= largest_inline) {
     ASSIGN_OR_RETURN(const std::string_view chunk, source->Next());
     if (chunk.empty()) return Attachment{.bytes = std::move(start)};
     start += chunk;

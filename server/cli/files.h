@@ -3,6 +3,7 @@
 #ifndef SERVER_CLI_FILES_H_
 #define SERVER_CLI_FILES_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -32,7 +33,9 @@ struct Attachment {
   // Set instead if the file had to be uploaded.
   std::optional<std::string> upload;
 };
-absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument);
+inline constexpr int64_t kLargestInlineFile = 3 * kMiB;
+absl::StatusOr<Attachment> Attach(Session& session, const std::string& argument,
+                                  int64_t largest_inline = kLargestInlineFile);
 
 template <typename Request>
 absl::Status AttachOutput(Session& session, const std::string& argument, Request& request) {

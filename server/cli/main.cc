@@ -26,11 +26,13 @@ namespace {
 
 // In the order of the help.
 constexpr std::array kCommands = {
-    ServeCommand,  WorkerCommand,      ProblemsCommand, SolveCommand,   GenerateCommand,
-    GradeCommand,  CompareCommand,     JudgeCommand,    RunCommand,     StressCommand,
-    HackCommand,   SubmissionsCommand, CancelCommand,   TimingsCommand, ExportCommand,
-    NewCommand,    VerifyCommand,      UploadCommand,   AddTestCommand, RejudgeCommand,
-    DoctorCommand, BackupCommand,      PruneCommand,    CopyCommand};
+    ServeCommand,      WorkerCommand,      ProblemsCommand,      SolveCommand,  GenerateCommand,
+    GradeCommand,      CompareCommand,     JudgeCommand,         RunCommand,    StressCommand,
+    HackCommand,       SubmissionsCommand, ChangesCommand,       CancelCommand, DeleteCommand,
+    TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, UploadCommand,
+    PutProblemCommand, SetProblemCommand,  DeleteProblemCommand, TestsCommand,  AddTestCommand,
+    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, BackupCommand,
+    PruneCommand,      CopyCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   const std::string group = "COMMON OPTIONS";

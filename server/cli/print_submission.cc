@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <span>
 
 #include "absl/strings/str_cat.h"
@@ -62,6 +63,30 @@ void PrintCounterexample(const v1::StressResult& stress) {
                      example.confirming_runs(), " fresh runs\n"));
 }
 
+void PrintFirstFailure(const v1::ProgramResult& program) {
+  for (const v1::TestResult& test : program.tests()) {
+    if (test.verdict() == v1::VERDICT_ACCEPTED) continue;
+    if (test.sample().ByteSizeLong() > 0) {
+      PrintBlock("input of " + test.name(), test.sample().input());
+      PrintBlock("expected", test.sample().answer());
+      PrintBlock("got", test.sample().output());
+    } else if (test.execution().stderr().empty()) {
+      continue;
+    }
+    if (!test.execution().stderr().empty())
+      PrintBlock("stderr of " + test.name(), test.execution().stderr());
+    return;
+  }
+}
+
+std::string FormatPosition(const v1::Submission& submission) {
+  if (!submission.has_queue()) return "";
+  return absl::StrCat(", ", submission.queue().ahead(), " ahead",
+                      submission.queue().no_worker()
+                          ? ", and no worker has " + Printable(submission.program().language())
+                          : "");
+}
+
 void PrintProgram(const v1::Submission& submission) {
   const v1::ProgramResult& program = submission.program();
   const std::string& said = program.compilation().output();
@@ -77,11 +102,9 @@ void PrintProgram(const v1::Submission& submission) {
     Print(TestTable(std::vector(program.tests().begin(), program.tests().end())) + "\n");
   }
   PrintGroups(program);
-  for (const v1::TestResult& test : program.tests()) {
-    if (test.execution().stderr().empty()) continue;
-    PrintBlock("stderr of " + test.name(), test.execution().stderr());
-    break;
-  }
+  PrintFirstFailure(program);
+  for (const std::string& invalid : program.invalid_tests())
+    Print(Printable("not run: " + invalid) + "\n");
 }
 
 std::string Footer(const v1::Submission& submission) {
@@ -108,10 +131,17 @@ std::string Footer(const v1::Submission& submission) {
 
 std::string FormatOutcome(const v1::Submission& submission) {
   if (submission.state() != v1::Submission::STATE_DONE) {
-    return EnumWords(v1::Submission::State_Name(submission.state()));
+    return EnumWords(v1::Submission::State_Name(submission.state())) + FormatPosition(submission);
   }
   return absl::StrCat(FormatVerdict(submission.verdict(), ""),
-                      submission.has_score() ? absl::StrCat(", score ", submission.score()) : "");
+                      submission.has_score() ? absl::StrCat(", score ", submission.score()) : "",
+                      submission.samples_only() ? " on the samples" : "");
+}
+
+std::string FormatLabels(const v1::Submission& submission) {
+  const std::map<std::string, std::string> labels(submission.labels().begin(),
+                                                  submission.labels().end());
+  return absl::StrJoin(labels, " ", absl::PairFormatter("="));
 }
 
 void PrintSubmission(const v1::Submission& submission) {
@@ -120,6 +150,7 @@ void PrintSubmission(const v1::Submission& submission) {
   if (submission.verdict() == v1::VERDICT_NO_FAILURE_FOUND) line.clear();  // The reason says it.
   if (!line.empty() && !submission.reason().empty()) line += ": ";
   Print(Printable(line + submission.reason(), 4000) + "\n" + Printable(Footer(submission)) + "\n");
+  if (!submission.labels().empty()) Print(Printable(FormatLabels(submission), 8000) + "\n");
   if (submission.payload_pruned()) Print("its payload was deleted for its age\n");
   for (const v1::Submission& earlier : submission.earlier_results()) {
     Print(Printable(absl::StrCat("was ", FormatOutcome(earlier), " in revision ",
@@ -158,7 +189,7 @@ void LiveTests::Show(const v1::SubmissionEvent& event) {
   if (tests_.empty()) {
     const bool is_queued = event.submission().state() == v1::Submission::STATE_QUEUED;
     const std::string_view step = test_count_ == 0 ? "compiling\n" : "running\n";
-    area_.Show(is_queued ? "queued\n" : step);
+    area_.Show(is_queued ? FormatOutcome(event.submission()) + "\n" : std::string(step));
     return;
   }
   area_.Show(absl::StrCat(TestTable(std::span(tests_).last(std::min(kShownTests, tests_.size()))),

@@ -14,6 +14,9 @@ namespace assay {
 // The verdict, or the state if there is none.
 std::string FormatOutcome(const v1::Submission& submission);
 
+// Such as "contest=7 round=final".
+std::string FormatLabels(const v1::Submission& submission);
+
 // A record with all that it holds.
 void PrintSubmission(const v1::Submission& submission);
 

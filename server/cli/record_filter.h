@@ -18,10 +18,12 @@ class RecordFilter {
   std::vector<CLI::Option*> Declare(CLI::App& command);
 
   absl::StatusOr<v1::ListSubmissionsRequest> Request(Session& session) const;
+  absl::StatusOr<v1::SubmissionFilter> Filter(Session& session) const;
 
  private:
   v1::ListSubmissionsRequest request_;
   std::string verdict_;
+  std::string state_;
   std::string since_;
   std::string until_;
 };

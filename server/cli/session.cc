@@ -17,6 +17,7 @@
 #include "server/rpc/address.h"
 #include "server/rpc/server.h"
 #include "server/service/backend.h"
+#include "server/task/id.h"
 #include "server/text/decode.h"
 
 namespace assay {
@@ -89,10 +90,10 @@ absl::StatusOr<const Client*> Session::Connect() {
   return &client_.emplace(server->InProcessChannel());
 }
 
-absl::StatusOr<v1::Submission> Session::GetInFull(const std::string& name) {
+absl::StatusOr<v1::Submission> Session::Get(const std::string& name, v1::SubmissionView view) {
   v1::GetSubmissionRequest request;
   request.set_name(name);
-  request.set_view(v1::SUBMISSION_VIEW_FULL);
+  request.set_view(view);
   return Call<v1::Submission>(request);
 }
 
@@ -111,7 +112,7 @@ absl::StatusOr<std::string> Session::ProblemId(const std::string& argument) {
 }
 
 absl::Status Session::CheckProblemExists(const std::string& id) {
-  if (id.empty()) return absl::OkStatus();
+  if (id.empty() || id == kDefinitionId) return absl::OkStatus();
   v1::GetProblemRequest request;
   request.set_problem(id);
   const absl::Status status = Call<v1::Problem>(request).status();

@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "assay/v1/grader_service.pb.h"
 #include "assay/v1/submission.pb.h"
 #include "server/os/file.h"
 #include "server/rpc/client.h"
@@ -70,7 +71,7 @@ class Session {
     return all;
   }
 
-  absl::StatusOr<v1::Submission> GetInFull(const std::string& name);
+  absl::StatusOr<v1::Submission> Get(const std::string& name, v1::SubmissionView view);
 
   // The id to send for a PROBLEM argument, which may be a path.
   absl::StatusOr<std::string> ProblemId(const std::string& argument);

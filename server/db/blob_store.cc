@@ -3,14 +3,18 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 
+#include "absl/strings/str_cat.h"
 #include "server/text/content.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
 
 namespace assay {
 namespace {
+
+constexpr auto kProblemKind = static_cast<int64_t>(BlobStore::Kind::kProblem);
 
 absl::Status InsertParts(Database& database, int64_t file_id, const Path& file,
                          std::string_view hash, const StopToken& stop) {
@@ -49,7 +53,9 @@ absl::StatusOr<std::string> BlobStore::Put(Kind kind, const Path& file, const St
       ASSIGN_OR_RETURN(
           id, database.Insert("INSERT INTO files (kind, hash, used_us) VALUES ($1, $2, now_us())",
                               {static_cast<int64_t>(kind), hash}));
-      return id == 0 ? absl::OkStatus() : InsertParts(database, id, file, hash, stop);
+      if (id != 0) return InsertParts(database, id, file, hash, stop);
+      return database.Run("UPDATE files SET used_us = now_us() WHERE kind = $1 AND hash = $2",
+                          {static_cast<int64_t>(kind), hash});
     });
     if (stored.ok()) return hash;
     // Otherwise the row is locked, because someone else is still storing the same file.
@@ -74,6 +80,37 @@ absl::Status BlobStore::Fetch(Kind kind, std::string_view hash, const Path& file
                                 }));
   if (fetched.Finish() == hash) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat("the database's file ", hash, " is damaged"));
+}
+
+absl::Status BlobStore::Hold(Database& database, std::string_view hash) {
+  ASSIGN_OR_RETURN(
+      const int64_t id,
+      database.SelectInt("SELECT id FROM files WHERE kind = $1 AND hash = $2 FOR KEY SHARE",
+                         {kProblemKind, hash}));
+  return id != 0 ? absl::OkStatus()
+                 : absl::AbortedError("a file was pruned while it was being stored; try again");
+}
+
+absl::Status BlobStore::DeleteUnused(absl::Duration age, const StopToken& stop) {
+  const std::string is_unused =
+      "kind = $2 AND used_us < now_us() - $3 AND "
+      "NOT EXISTS (SELECT FROM shelf s WHERE s.hash = files.hash COLLATE \"default\") AND "
+      "NOT EXISTS (SELECT FROM revision_files r WHERE r.hash = files.hash COLLATE \"default\")";
+  const int64_t micros = absl::ToInt64Microseconds(age);
+  // One at a time, so that each statement ends within the deadline.
+  for (int64_t id = 0; !stop.requested();) {
+    RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+      ASSIGN_OR_RETURN(id,
+                       database.SelectInt("SELECT id FROM files WHERE id > $1 AND " + is_unused +
+                                              " ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED",
+                                          {id, kProblemKind, micros}));
+      // Only a statement that begins after the lock sees every reference.
+      return database.Run("DELETE FROM files WHERE id = $1 AND " + is_unused,
+                          {id, kProblemKind, micros});
+    }));
+    if (id == 0) break;
+  }
+  return stop.Check();
 }
 
 absl::StatusOr<BlobStore::Listing> BlobStore::SelectListing(std::string_view sql,

@@ -29,6 +29,12 @@ class BlobStore {
   absl::Status Fetch(Kind kind, std::string_view hash, const Path& file,
                      const StopToken& stop = {});
 
+  // For the transaction that makes a table refer to a problem's file: keeps it from being deleted
+  // meanwhile. ABORTED if it is gone.
+  static absl::Status Hold(Database& database, std::string_view hash);
+  // Deletes problems' files that no table refers to, and that were not put within `age`.
+  absl::Status DeleteUnused(absl::Duration age, const StopToken& stop);
+
   // For a query whose rows are a path and a hash.
   absl::StatusOr<Listing> SelectListing(std::string_view sql, Database::Values parameters);
 

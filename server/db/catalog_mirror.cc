@@ -1,8 +1,11 @@
 #include "server/db/catalog_mirror.h"
 
+#include <algorithm>
 #include <ranges>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "server/db/file_store.h"
 #include "server/os/temp_folder.h"
 #include "server/os/tree.h"
@@ -10,6 +13,34 @@
 
 namespace assay {
 namespace {
+
+// Takes PackageOf and AddedTestsOf. "0" is the character after "/".
+constexpr std::string_view kSelectProblemFiles =
+    "SELECT path, hash FROM shelf WHERE path = $1 UNION ALL "
+    "SELECT path, hash FROM shelf WHERE path > $2 || '/' AND path < $2 || '0'";
+
+absl::StatusOr<std::string> SelectVersion(Database& database, std::string_view id) {
+  ASSIGN_OR_RETURN(
+      std::vector<std::string> files,
+      database.SelectAll(
+          kSelectProblemFiles,
+          {FileStore::PackageOf(id).native(), FileStore::AddedTestsOf(id).native()},
+          [](const Database::Row& row) { return absl::StrCat(row.Bytes(0), " ", row.Bytes(1)); }));
+  std::ranges::sort(files);
+  return absl::StrJoin(files, "\n");
+}
+
+// Tells every process of a change, and makes other changes wait until the transaction ends.
+absl::Status BeginShelfChange(Database& database) {
+  return database.Run("UPDATE versions SET shelf = shelf + 1");
+}
+
+absl::Status PutOnShelf(Database& database, const Path& name, std::string_view hash) {
+  RETURN_IF_ERROR(BlobStore::Hold(database, hash));
+  return database.Run(
+      "INSERT INTO shelf VALUES ($1, $2) ON CONFLICT (path) DO UPDATE SET hash = $2",
+      {name.native(), hash});
+}
 
 // From problems/ID.zip or tests/ID/NAME.
 std::string ProblemOfFile(const Path& name) {
@@ -21,11 +52,42 @@ std::string ProblemOfFile(const Path& name) {
 absl::Status CatalogMirror::Put(const Path& name, const Path& draft) {
   ASSIGN_OR_RETURN(const std::string hash, blobs_.Put(BlobStore::Kind::kProblem, draft));
   return connections_.Commit([&](Database& database) {
-    RETURN_IF_ERROR(database.Run("UPDATE versions SET shelf = shelf + 1"));
-    return database.Run(
-        "INSERT INTO shelf VALUES ($1, $2) ON CONFLICT (path) DO UPDATE SET hash = $2",
-        {name.native(), hash});
+    RETURN_IF_ERROR(BeginShelfChange(database));
+    return PutOnShelf(database, name, hash);
   });
+}
+
+absl::StatusOr<std::string> CatalogMirror::Version(std::string_view id) {
+  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+  return SelectVersion(*reader, id);
+}
+
+absl::StatusOr<bool> CatalogMirror::Change(std::string_view id, std::string_view version,
+                                           const FileStore::CatalogChange& change) {
+  std::map<Path, std::string> hashes;
+  for (const auto& [name, draft] : change.puts) {
+    ASSIGN_OR_RETURN(hashes[name], blobs_.Put(BlobStore::Kind::kProblem, draft));
+  }
+  bool is_current = false;
+  RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+    RETURN_IF_ERROR(BeginShelfChange(database));
+    ASSIGN_OR_RETURN(const std::string now, SelectVersion(database, id));
+    is_current = now == version;
+    if (!is_current) return absl::OkStatus();
+    for (const auto& [name, hash] : hashes) RETURN_IF_ERROR(PutOnShelf(database, name, hash));
+    for (const Path& name : change.removals)
+      RETURN_IF_ERROR(database.Run("DELETE FROM shelf WHERE path = $1", {name.native()}));
+    return absl::OkStatus();
+  }));
+  return is_current;
+}
+
+Path CatalogMirror::LockOf(std::string_view id) const {
+  return Path(folder_.native() + ".locks") / Sha256().Add(id).Finish().substr(0, 16);
+}
+
+void CatalogMirror::AwaitChange(std::string_view id) const {
+  if (IsFile(LockOf(id))) LockFile(LockOf(id)).IgnoreError();
 }
 
 absl::Status CatalogMirror::SyncProblem(std::string_view id, const StopToken& stop) {
@@ -59,7 +121,7 @@ absl::Status CatalogMirror::NoticeChanges() {
   for (const auto& [id, listing] : listings) {
     if (listings_[id] != listing) outdated_[id] = version;
   }
-  // The database may have been restored from a backup.
+  // What has been deleted.
   for (const Path& name : ListTree(folder_).value_or(std::vector<Path>())) {
     if (!all.contains(name)) outdated_[ProblemOfFile(name)] = version;
   }
@@ -86,17 +148,12 @@ absl::Status CatalogMirror::SyncIfOutdated(const std::string& id, const StopToke
 
 absl::Status CatalogMirror::Download(const std::string& id, const StopToken& stop) {
   // Processes with one data folder share the copy, and must not put an older file over a newer.
-  const Path locks = folder_.native() + ".locks";
-  RETURN_IF_ERROR(MakeFolder(locks));
-  ASSIGN_OR_RETURN(const Fd lock, LockFile(locks / Sha256().Add(id).Finish().substr(0, 16)));
+  RETURN_IF_ERROR(MakeFolder(LockOf(id).parent_path()));
+  ASSIGN_OR_RETURN(const Fd lock, LockFile(LockOf(id)));
   const Path package = FileStore::PackageOf(id);
   const Path tests = FileStore::AddedTestsOf(id);
   ASSIGN_OR_RETURN(const BlobStore::Listing listing,
-                   // "0" is the character after "/".
-                   blobs_.SelectListing(
-                       "SELECT path, hash FROM shelf WHERE path = $1 UNION ALL "
-                       "SELECT path, hash FROM shelf WHERE path > $2 || '/' AND path < $2 || '0'",
-                       {package.native(), tests.native()}));
+                   blobs_.SelectListing(kSelectProblemFiles, {package.native(), tests.native()}));
   ASSIGN_OR_RETURN(const TempFolder arrivals, TempFolder::Create(drafts_));
   for (const auto& [name, hash] : listing) {
     if (HashOfCopy(name) == hash) continue;

@@ -10,6 +10,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "server/db/blob_store.h"
+#include "server/db/file_store.h"
 
 namespace assay {
 
@@ -26,6 +27,10 @@ class CatalogMirror {
 
   // As in FileStore.
   absl::Status Put(const Path& name, const Path& draft);
+  absl::StatusOr<std::string> Version(std::string_view id);
+  absl::StatusOr<bool> Change(std::string_view id, std::string_view version,
+                              const FileStore::CatalogChange& change);
+  void AwaitChange(std::string_view id) const;
   absl::Status SyncProblem(std::string_view id, const StopToken& stop);
   absl::Status SyncAllProblems(const StopToken& stop);
 
@@ -35,6 +40,8 @@ class CatalogMirror {
     std::string hash;
   };
 
+  // Held while the problem's copy is being changed.
+  Path LockOf(std::string_view id) const;
   // Marks the problems whose files the table has changed since the last call.
   absl::Status NoticeChanges();
   absl::Status SyncIfOutdated(const std::string& id, const StopToken& stop);

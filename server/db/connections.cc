@@ -20,6 +20,8 @@ absl::StatusOr<std::unique_ptr<Connections>> Connections::ToSqlite(const Path& f
   // Commits keep rewriting the same index pages, which a longer log copies back less often.
   RETURN_IF_ERROR(writer->RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000"));
+  // Or the pages that a deleted source was ever on would keep it.
+  RETURN_IF_ERROR(writer->RunScript("PRAGMA secure_delete = ON"));
   connections->writer_ = std::move(writer);
   return connections;
 }

@@ -13,6 +13,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "server/db/change_positions.h"
 #include "server/db/sqlite.h"
 #include "server/os/temp_folder.h"
 #include "server/os/tree.h"
@@ -30,18 +31,23 @@ struct TableCopy {
   std::string_view types;
 };
 
-constexpr std::array<TableCopy, 5> kTables = {{
+constexpr std::array<TableCopy, 7> kTables = {{
     {.table = "submissions",
      .columns = "id, problem, verdict, create_time_us, caller, contestant, request_id, "
                 "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record",
      .types = "itiittttiitib"},
-    {.table = "payloads", .columns = "submission_id, payload", .types = "ib"},
+    {.table = "payloads", .columns = "submission_id, payload, definition", .types = "ibt"},
+    {.table = "labels", .columns = "submission_id, name, value, time_us", .types = "itti"},
+    {.table = "changes",
+     .columns = "position, submission_id, kind, time_us, record, previous, error",
+     .types = "iiiibbb"},
     {.table = "details", .columns = "submission_id, record", .types = "ib"},
     {.table = "earlier_results", .columns = "submission_id, record", .types = "ib"},
     // Without their runners, they all wait.
     {.table = "jobs",
-     .columns = "submission_id, priority, caller, turn, language, arrival_us, failures",
-     .types = "iititii"},
+     .columns =
+         "submission_id, priority, caller, turn, language, arrival_us, failures, rejudge_revision",
+     .types = "iititiit"},
 }};
 
 Database::Value ValueAt(const Database::Row& row, int column, char type) {
@@ -66,6 +72,16 @@ absl::Status CopyTable(Database& from, Database& to, const TableCopy& copy) {
                       }
                       return to.Run(insert, values);
                     });
+}
+
+// So that readers of the changes go on where they were.
+absl::Status CopyCursors(Database& from, Database& to) {
+  ASSIGN_OR_RETURN(const int64_t expired,
+                   from.SelectInt("SELECT value FROM counters WHERE name = 'expired_position'"));
+  ASSIGN_OR_RETURN(const int64_t last, NumberChanges(from));
+  constexpr std::string_view kSet = "UPDATE counters SET value = $2 WHERE name = $1";
+  RETURN_IF_ERROR(to.Run(kSet, {"expired_position", expired}));
+  return to.Run(kSet, {"last_position", last});
 }
 
 absl::Status RequireEmpty(Database& database) {
@@ -138,12 +154,14 @@ absl::StatusOr<int64_t> CopyToDatabase(Storage& from, Storage& to) {
   ASSIGN_OR_RETURN(const auto source, from.connections().Reader());
   RETURN_IF_ERROR(source->RunScript("BEGIN"));
   const absl::Cleanup end_snapshot = [&] { source->RunScript("ROLLBACK").IgnoreError(); };
-  ASSIGN_OR_RETURN(const int64_t count, source->SelectInt("SELECT count(*) FROM submissions"));
+  ASSIGN_OR_RETURN(const int64_t count,
+                   source->SelectInt("SELECT count(*) FROM submissions WHERE verdict >= 0"));
   RETURN_IF_ERROR(CopyFiles(from.folder(), to.files()));
   RETURN_IF_ERROR(to.connections().Commit([&](Database& target) {
     RETURN_IF_ERROR(target.RunScript("LOCK TABLE submissions IN EXCLUSIVE MODE"));
     RETURN_IF_ERROR(RequireEmpty(target));
     for (const TableCopy& copy : kTables) RETURN_IF_ERROR(CopyTable(*source, target, copy));
+    RETURN_IF_ERROR(CopyCursors(*source, target));
     return target.Run(
         "SELECT setval(pg_get_serial_sequence('submissions', 'id'), max(id)) FROM submissions");
   }));

@@ -8,8 +8,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "server/db/connections.h"
 #include "server/os/file.h"
@@ -54,12 +56,27 @@ class FileStore {
   virtual const Path& catalog_folder() const = 0;
   // Makes `draft` appear whole, here after the next sync at the latest.
   virtual absl::Status PutCatalogFile(const Path& name, const Path& draft) = 0;
+  // Several of one problem's files, to change at once.
+  struct CatalogChange {
+    // From a name to a draft.
+    std::map<Path, Path> puts;
+    std::vector<Path> removals;
+  };
+  // A value that changes whenever the problem's files do.
+  virtual absl::StatusOr<std::string> CatalogVersion(std::string_view id) = 0;
+  // Changes nothing, and returns false, unless the files are still at `version`.
+  virtual absl::StatusOr<bool> ChangeCatalog(std::string_view id, std::string_view version,
+                                             const CatalogChange& change) = 0;
+  // Waits for a change of the local folder that is under way. What was read before is whole if its
+  // files' stamps are then the same.
+  virtual void AwaitCatalogChange(std::string_view id) = 0;
   // Brings the local folder up to date. One problem never waits for the files of another.
   virtual absl::Status SyncProblem(std::string_view id, const StopToken& stop) = 0;
   virtual absl::Status SyncAllProblems(const StopToken& stop) = 0;
 
   // A revision is a set of files by relative path.
 
+  // This counts as a use.
   virtual absl::StatusOr<bool> HasRevision(std::string_view id, std::string_view revision) = 0;
   // The revision appears only if `confirm` succeeds once all is copied. The first one put stays.
   virtual absl::Status PutRevision(std::string_view id, std::string_view revision,
@@ -69,8 +86,12 @@ class FileStore {
   // Writes its files into an empty folder. They must not be changed there.
   virtual absl::Status FetchRevision(std::string_view id, std::string_view revision,
                                      const Path& folder, const StopToken& stop) = 0;
-  // May delete those that have not been used for `age`, except for the problems in `keep`.
-  virtual void PruneRevisions(absl::Duration age, const std::set<std::string>& keep) = 0;
+  using RevisionFilter =
+      absl::FunctionRef<absl::StatusOr<bool>(const std::string& id, const std::string& revision)>;
+  // Deletes those that have not been used for `age` and are not needed, and then the files that
+  // nothing refers to. Being needed counts as a use. Returns how many revisions it deleted.
+  virtual absl::StatusOr<int64_t> PruneRevisions(absl::Duration age, RevisionFilter is_needed,
+                                                 const StopToken& stop) = 0;
 
  private:
   const Path data_folder_;

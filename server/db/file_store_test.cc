@@ -1,5 +1,9 @@
 #include <map>
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -56,12 +60,20 @@ TEST_P(FileStoreTest, PruningKeepsRevisionsThatAreRecentOrQueued) {
   const auto confirm = [] { return absl::OkStatus(); };
   for (const char* id : {"idle", "queued"})
     ASSERT_TRUE(files_.PutRevision(id, "r", {{"a", Draft("a", id)}}, confirm, {}).ok());
-  files_.PruneRevisions(absl::Hours(1), {});
+  const auto is_queued = [](const std::string& id, const std::string&) { return id == "queued"; };
+  EXPECT_EQ(files_.PruneRevisions(absl::Hours(1), is_queued, {}).value(), 0);
   EXPECT_TRUE(files_.HasRevision("idle", "r").value());
-  files_.PruneRevisions(-absl::Hours(1), {"queued"});
-  EXPECT_TRUE(files_.HasRevision("queued", "r").value());
-  EXPECT_EQ(files_.HasRevision("idle", "r").value(), is_postgres());
-  EXPECT_EQ(TextsIn(storage_->folder() / "revision-files").size(), is_postgres() ? 0U : 1U);
+  EXPECT_EQ(files_.PruneRevisions(-absl::Hours(1), is_queued, {}).value(), 1);
+  EXPECT_FALSE(files_.HasRevision("idle", "r").value());
+  ASSERT_TRUE(files_.FetchRevision("queued", "r", storage_->folder() / "kept", {}).ok());
+  EXPECT_EQ(TextsIn(storage_->folder() / "kept").at("a"), "queued");
+  EXPECT_EQ(is_postgres() ? storage_->connections()
+                                .Reader()
+                                .value()
+                                ->SelectInt("SELECT count(*) FROM files")
+                                .value()
+                          : std::ssize(TextsIn(storage_->folder() / "revision-files")),
+            1);
 }
 
 TEST_P(FileStoreTest, SyncingAProblemBringsItsFilesAndNoOthers) {
@@ -80,6 +92,23 @@ TEST_P(FileStoreTest, SyncingAProblemBringsItsFilesAndNoOthers) {
   }
   ASSERT_TRUE(other->files().SyncAllProblems({}).ok());
   EXPECT_TRUE(IsFolder(other->files().catalog_folder() / FileStore::AddedTestsOf("a-b")));
+}
+
+TEST_P(FileStoreTest, AChangeOfTheCatalogNeedsTheVersionThatItWasPlannedOn) {
+  const Path test = FileStore::AddedTestsOf("a") / "1.in";
+  const std::string empty = files_.CatalogVersion("a").value();
+  ASSERT_TRUE(files_.ChangeCatalog("a", empty, {.puts = {{test, Draft("1", "first")}}}).value());
+  const FileStore::CatalogChange change = {.puts = {{FileStore::PackageOf("a"), Draft("2", "zip")}},
+                                           .removals = {test}};
+  EXPECT_FALSE(files_.ChangeCatalog("a", empty, change).value());
+  ASSERT_TRUE(files_.SyncProblem("a", {}).ok());
+  EXPECT_TRUE(IsFile(files_.catalog_folder() / test));
+
+  EXPECT_TRUE(files_.ChangeCatalog("a", files_.CatalogVersion("a").value(), change).value());
+  ASSERT_TRUE(files_.PruneRevisions(-absl::Hours(1), [](auto&, auto&) { return false; }, {}).ok());
+  ASSERT_TRUE(files_.SyncProblem("a", {}).ok());
+  EXPECT_FALSE(IsFile(files_.catalog_folder() / test));
+  EXPECT_EQ(ReadFile(files_.catalog_folder() / FileStore::PackageOf("a"), kMiB).value(), "zip");
 }
 
 INSTANTIATE_TEST_SUITE_P(, FileStoreTest, FileStoreTest::BothEngines(), FileStoreTest::NameOf);

@@ -3,9 +3,16 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
 #include "server/db/file_store.h"
 #include "server/os/temp_folder.h"
 #include "server/os/tree.h"
@@ -18,6 +25,7 @@ namespace fs = std::filesystem;
 
 // One file for each content, named by its hash, of which the revisions' files are hard links.
 constexpr const char* kRevisionFiles = "revision-files";
+constexpr const char* kCatalogLock = "catalog.lock";
 
 // Returns whether it exists.
 bool Touch(const Path& path) { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
@@ -74,6 +82,37 @@ class FolderFileStore final : public FileStore {
     return MoveDurably(draft, folder_ / name);
   }
 
+  absl::StatusOr<std::string> CatalogVersion(std::string_view id) override {
+    std::string version = FileStamp(folder_ / PackageOf(id));
+    for (const Path& file : EntriesOf(folder_ / AddedTestsOf(id)))
+      absl::StrAppend(&version, " ", FileStamp(file));
+    return version;
+  }
+
+  absl::StatusOr<bool> ChangeCatalog(std::string_view id, std::string_view version,
+                                     const CatalogChange& change) override {
+    // Readers wait for the lock, so the slow part comes before it.
+    for (const auto& [name, draft] : change.puts) RETURN_IF_ERROR(SyncPath(draft));
+    ASSIGN_OR_RETURN(const Fd lock, LockFile(folder_ / kCatalogLock));
+    if (*CatalogVersion(id) != version) return false;
+    // The package comes last, so that after a crash it is never there without its settings.
+    for (const bool is_package : {false, true}) {
+      for (const auto& [name, draft] : change.puts) {
+        if ((name == PackageOf(id)) == is_package) RETURN_IF_ERROR(PutCatalogFile(name, draft));
+      }
+    }
+    for (const Path& name : change.removals) {
+      const Path file = folder_ / name;
+      if (unlink(file.c_str()) != 0) return SystemError(errno, file.native());
+      RETURN_IF_ERROR(SyncPath(file.parent_path()));
+    }
+    return true;
+  }
+
+  void AwaitCatalogChange(std::string_view /*id*/) override {
+    if (IsFile(folder_ / kCatalogLock)) LockFile(folder_ / kCatalogLock).IgnoreError();
+  }
+
   // The catalog's folder is the only copy, and so always up to date.
   absl::Status SyncProblem(std::string_view /*id*/, const StopToken& /*stop*/) override {
     return absl::OkStatus();
@@ -124,11 +163,17 @@ class FolderFileStore final : public FileStore {
     return absl::OkStatus();
   }
 
-  void PruneRevisions(absl::Duration age, const std::set<std::string>& keep) override {
+  absl::StatusOr<int64_t> PruneRevisions(absl::Duration age, RevisionFilter is_needed,
+                                         const StopToken& stop) override {
+    int64_t count = 0;
     for (const Path& problem : EntriesOf(folder_ / kRevisions)) {
-      if (keep.contains(problem.filename())) continue;
       for (const Path& revision : EntriesOf(problem)) {
+        RETURN_IF_ERROR(stop.Check());
         if (!IsFolder(revision) || !IsOlderThan(age, revision)) continue;
+        ASSIGN_OR_RETURN(const bool stays, is_needed(problem.filename(), revision.filename()));
+        if (stays) Touch(revision);
+        if (stays || !IsOlderThan(age, revision)) continue;
+        ++count;
         // It is moved away first, so that half a revision never has its name.
         const absl::StatusOr<TempFolder> bin = TempFolder::Create(draft_folder());
         std::error_code ignored;
@@ -139,6 +184,7 @@ class FolderFileStore final : public FileStore {
       std::error_code ignored;
       if (fs::hard_link_count(file, ignored) == 1) fs::remove(file, ignored);
     }
+    return count;
   }
 
  private:

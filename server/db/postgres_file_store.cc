@@ -1,6 +1,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
 #include "server/db/blob_store.h"
 #include "server/db/catalog_mirror.h"
 #include "server/db/file_store.h"
@@ -56,6 +65,17 @@ class PostgresFileStore final : public FileStore {
     return catalog_.Put(name, draft);
   }
 
+  absl::StatusOr<std::string> CatalogVersion(std::string_view id) override {
+    return catalog_.Version(id);
+  }
+
+  absl::StatusOr<bool> ChangeCatalog(std::string_view id, std::string_view version,
+                                     const CatalogChange& change) override {
+    return catalog_.Change(id, version, change);
+  }
+
+  void AwaitCatalogChange(std::string_view id) override { catalog_.AwaitChange(id); }
+
   absl::Status SyncProblem(std::string_view id, const StopToken& stop) override {
     return catalog_.SyncProblem(id, stop);
   }
@@ -66,10 +86,13 @@ class PostgresFileStore final : public FileStore {
 
   absl::StatusOr<bool> HasRevision(std::string_view id, std::string_view revision) override {
     ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
-    ASSIGN_OR_RETURN(
-        const int64_t row,
-        reader->SelectInt("SELECT id FROM revisions WHERE problem = $1 AND revision = $2",
-                          {id, revision}));
+    // Every submission asks, so the time of use is written only once a minute.
+    ASSIGN_OR_RETURN(const int64_t row,
+                     reader->SelectInt("WITH touched AS (UPDATE revisions SET used_us = now_us() "
+                                       "WHERE problem = $1 AND revision = $2 "
+                                       "AND used_us < now_us() - 60000000) SELECT id FROM "
+                                       "revisions WHERE problem = $1 AND revision = $2",
+                                       {id, revision}));
     return row != 0;
   }
 
@@ -89,6 +112,7 @@ class PostgresFileStore final : public FileStore {
                                        {id, revision}));
       if (row == 0) return absl::OkStatus();
       for (const auto& [name, file] : files) {
+        RETURN_IF_ERROR(BlobStore::Hold(database, hashes.at(file)));
         RETURN_IF_ERROR(database.Run("INSERT INTO revision_files VALUES ($1, $2, $3)",
                                      {row, Database::Blob{name}, hashes.at(file)}));
       }
@@ -115,10 +139,41 @@ class PostgresFileStore final : public FileStore {
     return absl::OkStatus();
   }
 
-  // The table has no time of last use, so revisions stay.
-  void PruneRevisions(absl::Duration /*age*/, const std::set<std::string>& /*keep*/) override {}
+  absl::StatusOr<int64_t> PruneRevisions(absl::Duration age, RevisionFilter is_needed,
+                                         const StopToken& stop) override {
+    const int64_t micros = absl::ToInt64Microseconds(age);
+    ASSIGN_OR_RETURN(const auto unused, UnusedRevisions(micros));
+    int64_t count = 0;
+    for (const auto& [id, revision] : unused) {
+      RETURN_IF_ERROR(stop.Check());
+      ASSIGN_OR_RETURN(const bool stays, is_needed(id, revision));
+      if (stays) {
+        RETURN_IF_ERROR(HasRevision(id, revision).status());
+        continue;
+      }
+      RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+        ASSIGN_OR_RETURN(const int64_t row,
+                         database.SelectInt("DELETE FROM revisions WHERE problem = $1 AND revision "
+                                            "= $2 AND used_us < now_us() - $3 RETURNING id",
+                                            {id, revision, micros}));
+        count += row != 0 ? 1 : 0;
+        return database.Run("DELETE FROM revision_files WHERE revision_id = $1", {row});
+      }));
+    }
+    RETURN_IF_ERROR(blobs_.DeleteUnused(age, stop));
+    return count;
+  }
 
  private:
+  absl::StatusOr<std::vector<std::pair<std::string, std::string>>> UnusedRevisions(int64_t micros) {
+    ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+    return reader->SelectAll(
+        "SELECT problem, revision FROM revisions WHERE used_us < now_us() - $1 ORDER BY id",
+        {micros}, [](const Database::Row& row) {
+          return std::pair<std::string, std::string>(row.Bytes(0), row.Bytes(1));
+        });
+  }
+
   // Keeps it from ageing, and returns whether it exists.
   absl::StatusOr<bool> TouchUpload(std::string_view hash) {
     ASSIGN_OR_RETURN(const auto database, connections_.Reader());

@@ -1,5 +1,6 @@
 // The tables that SQLite has too mean the same here. Text sorts by its bytes, as it does there.
 
+#include <array>
 #include <span>
 
 #include "server/db/migrations.h"
@@ -102,6 +103,72 @@ constexpr auto kPostgresMigrations = std::to_array<Migration>({
       );
       CREATE TABLE revision_files (revision_id BIGINT NOT NULL, path BYTEA NOT NULL, hash TEXT NOT NULL);
       CREATE INDEX by_revision ON revision_files (revision_id);
+    )sql"},
+    {.version = 4, .sql = R"sql(
+      CREATE OR REPLACE VIEW whole_submissions AS
+        SELECT id, coalesce(details.record, submissions.record) AS record, caller, request_id,
+          request_fingerprint
+        FROM submissions LEFT JOIN details ON submission_id = id WHERE verdict >= 0;
+      CREATE INDEX by_language ON submissions (language, create_time_us, id)
+        WHERE language IS NOT NULL;
+      CREATE TABLE labels (
+        submission_id BIGINT NOT NULL,
+        name TEXT COLLATE "C" NOT NULL,
+        value TEXT COLLATE "C" NOT NULL,
+        time_us BIGINT NOT NULL,
+        PRIMARY KEY (submission_id, name)
+      );
+      CREATE INDEX by_label ON labels (name, value, time_us, submission_id);
+
+      ALTER TABLE payloads ADD COLUMN definition TEXT COLLATE "C";
+      CREATE INDEX by_definition ON payloads (definition) WHERE definition IS NOT NULL;
+      INSERT INTO payloads (submission_id, payload) SELECT submission_id, '' FROM details
+        ON CONFLICT DO NOTHING;
+
+      ALTER TABLE jobs ADD COLUMN rejudge_revision TEXT COLLATE "C";
+      CREATE INDEX rejudges ON jobs (rejudge_revision) WHERE rejudge_revision IS NOT NULL;
+      CREATE TABLE workers (
+        id BIGINT PRIMARY KEY,
+        alive_until_us BIGINT NOT NULL,
+        host BYTEA NOT NULL
+      );
+
+      CREATE TABLE changes (
+        rowid BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        position BIGINT,
+        submission_id BIGINT NOT NULL,
+        kind BIGINT NOT NULL,
+        time_us BIGINT NOT NULL,
+        record BYTEA NOT NULL,
+        previous BYTEA,
+        error BYTEA
+      );
+      CREATE UNIQUE INDEX by_position ON changes (position) WHERE position IS NOT NULL;
+      CREATE INDEX unnumbered ON changes (rowid) WHERE position IS NULL;
+      CREATE INDEX changes_of_submission ON changes (submission_id);
+      CREATE TABLE counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL);
+      INSERT INTO counters VALUES ('expired_position', 0), ('erasures', 0), ('last_position', 0);
+
+      -- Transactions commit in another order than they draw numbers, so a reader could pass a change
+      -- that has yet to appear. A change thus gets its position only once it has been committed.
+      -- As one statement, this holds its lock for no client that is paused.
+      CREATE FUNCTION number_changes(most BIGINT) RETURNS BIGINT LANGUAGE plpgsql AS $$
+      DECLARE
+        last BIGINT;
+        taken BIGINT[];
+      BEGIN
+        PERFORM FROM changes WHERE position IS NULL LIMIT 1;
+        IF NOT FOUND THEN RETURN 0; END IF;
+        SELECT value INTO last FROM counters WHERE name = 'last_position' FOR UPDATE;
+        taken := ARRAY(SELECT rowid FROM changes WHERE position IS NULL ORDER BY rowid LIMIT most);
+        UPDATE changes SET position = last + array_position(taken, rowid) WHERE rowid = ANY (taken);
+        UPDATE counters SET value = last + cardinality(taken) WHERE name = 'last_position';
+        RETURN cardinality(taken);
+      END $$;
+
+      ALTER TABLE revisions ADD COLUMN used_us BIGINT NOT NULL DEFAULT now_us();
+      CREATE INDEX revision_files_by_hash ON revision_files (hash);
+      CREATE INDEX shelf_by_hash ON shelf (hash);
     )sql"},
 });
 static_assert(kPostgresMigrations.back().version == kSchemaVersion);

@@ -1,3 +1,4 @@
+#include <array>
 #include <span>
 
 #include "server/db/migrations.h"
@@ -98,6 +99,53 @@ constexpr auto kSqliteMigrations = std::to_array<Migration>({
         reply BLOB,
         request BLOB NOT NULL
       ) STRICT;
+    )sql"},
+    {.version = 4, .sql = R"sql(
+      -- A deleted submission leaves an empty row with the verdict -1, so that its name is not reused.
+      DROP VIEW whole_submissions;
+      CREATE VIEW whole_submissions AS
+        SELECT id, coalesce(details.record, submissions.record) AS record, caller, request_id,
+          request_fingerprint
+        FROM submissions LEFT JOIN details ON submission_id = id WHERE verdict >= 0;
+      CREATE INDEX by_language ON submissions (language, verdict, create_time_us)
+        WHERE language IS NOT NULL;
+      CREATE TABLE labels (
+        submission_id INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        value TEXT NOT NULL,
+        time_us INTEGER NOT NULL,
+        PRIMARY KEY (submission_id, name)
+      ) STRICT;
+      CREATE INDEX by_label ON labels (name, value, time_us, submission_id);
+
+      -- The revision of the definition that it was sent with, which stays while the payload does.
+      ALTER TABLE payloads ADD COLUMN definition TEXT;
+      CREATE INDEX by_definition ON payloads (definition) WHERE definition IS NOT NULL;
+      -- An empty payload has the next prune erase what earlier ones left in these records.
+      INSERT INTO payloads (submission_id, payload) SELECT submission_id, x'' FROM details
+        WHERE submission_id NOT IN (SELECT submission_id FROM payloads);
+
+      -- Set if the submission has ended, and is to be judged again on this revision.
+      ALTER TABLE jobs ADD COLUMN rejudge_revision TEXT;
+      CREATE INDEX rejudges ON jobs (rejudge_revision) WHERE rejudge_revision IS NOT NULL;
+      CREATE TABLE workers (
+        id INTEGER PRIMARY KEY,
+        alive_until_us INTEGER NOT NULL,
+        host BLOB NOT NULL  -- An assay.v1.Host.
+      ) STRICT;
+
+      CREATE TABLE changes (
+        position INTEGER PRIMARY KEY,  -- The last row is never deleted, so these only rise.
+        submission_id INTEGER NOT NULL,
+        kind INTEGER NOT NULL,
+        time_us INTEGER NOT NULL,
+        record BLOB NOT NULL,
+        previous BLOB,
+        error BLOB
+      ) STRICT;
+      CREATE INDEX changes_of_submission ON changes (submission_id);
+      CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;
+      INSERT INTO counters VALUES ('expired_position', 0), ('erasures', 0);
     )sql"},
 });
 static_assert(kSqliteMigrations.back().version == kSchemaVersion);

@@ -3,6 +3,7 @@
 #include "absl/memory/memory.h"
 #include "absl/time/clock.h"
 #include "server/db/postgres.h"
+#include "server/db/sqlite.h"
 
 namespace assay {
 
@@ -32,6 +33,15 @@ absl::StatusOr<std::unique_ptr<Liveness>> Storage::NewLiveness(absl::Duration le
 absl::StatusOr<std::unique_ptr<ChangeNotifier>> Storage::NewChangeNotifier() const {
   return ChangeNotifier::Start(postgres_ != nullptr ? MakePostgresChannel(postgres_)
                                                     : MakeFileChannel(folder_ / "changes"));
+}
+
+bool Storage::FlushDeletedRows() const {
+  if (postgres_ != nullptr) return true;
+  const absl::StatusOr<std::unique_ptr<Database>> database =
+      OpenSqlite(folder_ / Connections::kSqliteFile);
+  // Writers wait for as long as this does.
+  return database.ok() && (*database)->RunScript("PRAGMA busy_timeout = 200").ok() &&
+         (*database)->SelectInt("PRAGMA wal_checkpoint(TRUNCATE)").value_or(1) == 0;
 }
 
 absl::Status Storage::Ping() {

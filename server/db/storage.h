@@ -31,10 +31,12 @@ class Storage {
   // Creates or migrates the schema.
   static absl::StatusOr<std::unique_ptr<Storage>> Open(const Options& options);
 
+  static Path CacheIn(const Path& folder) { return folder / "cache"; }
   // Whether a data folder has records of its own.
   static bool HasRecords(const Path& folder) { return IsFile(folder / Connections::kSqliteFile); }
 
   const Path& folder() const { return folder_; }
+
   // Where the records are, without any password.
   const std::string& place() const { return place_; }
   // How often a running job should store its progress.
@@ -47,6 +49,10 @@ class Storage {
 
   absl::StatusOr<std::unique_ptr<Liveness>> NewLiveness(absl::Duration lease) const;
   absl::StatusOr<std::unique_ptr<ChangeNotifier>> NewChangeNotifier() const;
+
+  // Clears deleted rows out of SQLite's log. Returns false if readers are in the way for now.
+  // PostgreSQL does so by itself, in time.
+  bool FlushDeletedRows() const;
 
   // Whether the database answers.
   absl::Status Ping();

@@ -8,12 +8,15 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "server/formats/package_files.h"
+#include "server/os/tree.h"
+#include "server/text/content.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -103,6 +106,37 @@ absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status Zip(const Path& folder, const Path& zip, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(zip, O_WRONLY | O_CREAT | O_EXCL));
+  const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
+  const auto check = [&](bool succeeded) {
+    if (succeeded) return absl::OkStatus();
+    return SystemError(archive_errno(writer.get()) > 0 ? archive_errno(writer.get()) : EIO,
+                       "cannot write a zip file");
+  };
+  archive_write_set_format_zip(writer.get());
+  archive_write_zip_set_compression_store(writer.get());
+  RETURN_IF_ERROR(check(archive_write_open_fd(writer.get(), file.get()) == ARCHIVE_OK));
+  ASSIGN_OR_RETURN(const std::vector<Path> names, ListTree(folder));
+  for (const Path& name : names) {
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), FileSize(folder / name));
+    RETURN_IF_ERROR(check(archive_write_header(writer.get(), entry.get()) == ARCHIVE_OK));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, Content::File(folder / name).Open());
+    while (true) {
+      RETURN_IF_ERROR(stop.Check());
+      ASSIGN_OR_RETURN(const std::string_view chunk, source->Next());
+      if (chunk.empty()) break;
+      RETURN_IF_ERROR(
+          check(archive_write_data(writer.get(), chunk.data(), chunk.size()) == std::ssize(chunk)));
+    }
+  }
+  return check(archive_write_close(writer.get()) == ARCHIVE_OK);
 }
 
 }  // namespace assay

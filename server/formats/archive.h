@@ -14,6 +14,9 @@ inline constexpr int64_t kMaxUnzippedBytes = 8192 * kMiB;
 // the limit above or those of PackageFiles, is INVALID_ARGUMENT.
 absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop);
 
+// Packs a folder's regular files into a new zip file, without compressing them.
+absl::Status Zip(const Path& folder, const Path& zip, const StopToken& stop);
+
 }  // namespace assay
 
 #endif  // SERVER_FORMATS_ARCHIVE_H_

@@ -9,14 +9,12 @@
 #include "absl/strings/str_cat.h"
 #include "server/text/decode.h"
 #include "server/text/sha256.h"
-#include "simdutf.h"
 
 namespace assay {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kHoldsNul = "it holds NUL bytes, as UTF-16 does; save it as UTF-8";
 constexpr std::string_view kLeavesPackage =
     "it is a symbolic link that leaves the package; for a folder, --link-root DIR allows links "
     "into DIR";
@@ -44,12 +42,7 @@ absl::StatusOr<std::string> ReadAs(const Path& path, PackageFiles::Form form) {
   ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, PackageFiles::kMaxFileBytes));
   if (form == PackageFiles::Form::kRaw) return bytes;
   RETURN_IF_ERROR(RefuseGitPlaceholder(path, bytes));
-  bytes = CleanText(bytes);
-  // Sources are converted to UTF-8, so no program's text could match another encoding.
-  if (!simdutf::validate_utf8(bytes.data(), bytes.size()))
-    return absl::InvalidArgumentError("it is not valid UTF-8; save it as that");
-  if (!absl::StrContains(bytes, '\0')) return bytes;
-  return absl::InvalidArgumentError(kHoldsNul);
+  return CleanTestData(bytes);
 }
 
 std::string AsPrefix(const std::string& folder) { return folder.empty() ? "" : folder + "/"; }
@@ -166,9 +159,9 @@ absl::StatusOr<std::string> PackageFiles::ReadUsed(const StoredFile& stored) con
   return ReadAs(path, form);
 }
 
-std::optional<std::string> PackageFiles::ReadIfSmall(const StoredFile& stored) const {
-  constexpr int64_t kShownBytes = 64 << 10;
-  if (FileSize(used_by_hash_.at(stored.hash).first) > kShownBytes) return std::nullopt;
+std::optional<std::string> PackageFiles::ReadIfSmall(const StoredFile& stored,
+                                                     int64_t max_bytes) const {
+  if (FileSize(used_by_hash_.at(stored.hash).first) > max_bytes) return std::nullopt;
   absl::StatusOr<std::string> text = ReadUsed(stored);
   return text.ok() ? std::optional(*std::move(text)) : std::nullopt;
 }

@@ -55,7 +55,7 @@ class PackageFiles {
   StoredFile UseEmpty();
   absl::StatusOr<std::string> ReadUsed(const StoredFile& stored) const;
   // The same, if it is small enough to show.
-  std::optional<std::string> ReadIfSmall(const StoredFile& stored) const;
+  std::optional<std::string> ReadIfSmall(const StoredFile& stored, int64_t max_bytes) const;
 
   std::string Revision() const;
   // Copies what was used. ABORTED if any of it has changed since.

@@ -2,9 +2,13 @@
 
 #include <unistd.h>
 
+#include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "server/formats/package_files.h"
+#include "server/formats/plain/plain.h"
 #include "server/formats/recognise.h"
 #include "server/jury/sandboxed_jury.h"
 
@@ -19,11 +23,17 @@ class PackageLoader final : public TaskLoader {
   PackageLoader(PackageOptions options, const HostTools& host)
       : options_(std::move(options)), host_(host) {}
 
-  std::optional<Match> Recognise(const Path& path, int /*depth*/) const override {
-    const std::optional<Format> format = FormatOf(path);
-    if (!format) return std::nullopt;
-    // testcase.ac has nearly every BOJ problem, and the fewest tests for each.
-    return Match{.id = PackageId(path, *format), .is_fallback = format == Format::kTestcaseAc};
+  std::optional<Match> Recognise(const Path& path, int depth) const override {
+    using enum Match::Certainty;
+    if (const std::optional<Format> format = FormatOf(path)) {
+      // testcase.ac has nearly every BOJ problem, and the fewest tests for each.
+      return Match{.id = PackageId(path, *format),
+                   .certainty = format == Format::kTestcaseAc ? kFallback : kSure};
+    }
+    // Further down, pairs of files are more likely some project's than a problem.
+    if (depth > 1 || !IsFolder(path) || (depth == 1 && !HasPairOfTestFiles(path)))
+      return std::nullopt;
+    return Match{.id = PackageId(path, Format::kPlain), .certainty = kGuess};
   }
 
   std::string Stamp(const Path& path) const override { return PackageStamp(path); }

@@ -2,12 +2,18 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "server/formats/code.h"
+#include "server/formats/definition/read_definition.h"
 #include "server/formats/kattis/kattis.h"
+#include "server/formats/plain/plain.h"
 #include "server/formats/polygon/polygon.h"
 #include "server/formats/recognise.h"
 #include "server/formats/snapshot.h"
@@ -19,8 +25,6 @@ namespace assay {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kMaxShownSamples = 20;
 
 // A zip file often has its package inside a folder or two, and stray files beside those.
 Path FindPackageRoot(const Path& folder) {
@@ -39,8 +43,7 @@ absl::StatusOr<Task> ReadFormat(const Path& root, PackageFiles& files) {
   if (format == Format::kKattis) return ReadKattis(files);
   if (format == Format::kPolygon) return ReadPolygon(files);
   if (format == Format::kTestcaseAc) return ReadTestcaseAc(files);
-  return absl::InvalidArgumentError(
-      "it is not one problem package: there is no problem.yaml, problem.xml or metadata.yaml");
+  return format == Format::kDefinition ? ReadDefinition(files) : ReadPlainTests(files);
 }
 
 void MarkDuplicates(std::vector<Test>& tests) {
@@ -58,16 +61,13 @@ void MarkDuplicates(std::vector<Test>& tests) {
   }
 }
 
-void ShowSample(const Test& test, const PackageFiles& files, v1::Problem& description) {
+void ShowStoredSample(const PackageFiles& files, Test& test, v1::Problem& description) {
   const StoredFile* const stored = std::get_if<StoredFile>(&test.input);
   if (stored == nullptr || !test.answer || description.samples_size() == kMaxShownSamples) return;
-  const std::optional<std::string> input = files.ReadIfSmall(test.shown_input.value_or(*stored));
-  const std::optional<std::string> answer =
-      files.ReadIfSmall(test.shown_answer.value_or(*test.answer));
-  if (!input || !answer) return;
-  v1::Sample& sample = *description.add_samples();
-  sample.set_input(*input);
-  sample.set_answer(*answer);
+  const auto input = files.ReadIfSmall(test.shown_input.value_or(*stored), kMaxShownSampleBytes);
+  const auto answer =
+      files.ReadIfSmall(test.shown_answer.value_or(*test.answer), kMaxShownSampleBytes);
+  if (input && answer) ShowSample(*input, *answer, test, description);
 }
 
 // Fills in what follows from the rest, alike for all formats.
@@ -81,16 +81,17 @@ absl::Status Complete(std::string_view id, const PackageFiles& files, Task& task
   description.set_id(id);
   description.set_title(Printable(description.title(), 200));
   description.set_summary(Printable(description.summary()));
-  description.set_revision(files.Revision().substr(0, kRevisionLength));
+  if (task.revision().empty())
+    description.set_revision(files.Revision().substr(0, kRevisionLength));
   description.set_interactive(programs.interactor.has_value());
   if (programs.interactor || !programs.checkers.empty()) {
     description.mutable_checker();
   } else {
     description.mutable_comparison();
   }
-  for (const Test& test : task.tests) {
+  for (Test& test : task.tests) {
     description.add_tests(Printable(test.name));
-    if (test.is_sample && !programs.interactor) ShowSample(test, files, description);
+    if (test.is_sample) ShowStoredSample(files, test, description);
   }
   description.set_test_count(description.tests_size());
   MarkDuplicates(task.tests);
@@ -120,7 +121,10 @@ absl::StatusOr<Task> ReadFolder(std::string_view id, const Path& root, const Pat
 absl::StatusOr<Task> ReadZip(std::string_view id, const Path& zip, const PackageOptions& options,
                              FolderCache& cache, const StopToken& stop) {
   ASSIGN_OR_RETURN(const FolderCache::Handle unpacked, UnpackToCache(zip, cache, stop));
-  absl::StatusOr<Task> task = ReadFolder(id, FindPackageRoot(unpacked->path), zip, options, cache);
+  const Path root = FindPackageRoot(unpacked->path);
+  // Plain tests may lie both in a folder and beside it.
+  absl::StatusOr<Task> task =
+      ReadFolder(id, FormatOf(root) ? root : unpacked->path, zip, options, cache);
   // With some tests gone, the rest could pass for a whole package.
   if (!unpacked->IsIntact()) return absl::AbortedError("its files vanished from the cache");
   return task;

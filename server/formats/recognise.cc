@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "server/formats/package_files.h"
 #include "server/text/sha256.h"
 
@@ -28,6 +29,7 @@ std::optional<Format> FormatOf(const Path& path) {
     const std::string extension = absl::AsciiStrToLower(path.extension().native());
     return extension == ".zip" || extension == ".kpp" ? std::optional(Format::kZip) : std::nullopt;
   }
+  if (IsFile(path / kDefinitionFile)) return Format::kDefinition;
   if (IsFile(path / "metadata.yaml")) return Format::kTestcaseAc;
   if (IsFile(path / "problem.yaml")) return Format::kKattis;
   if (IsFile(path / "problem.xml")) return Format::kPolygon;

@@ -10,9 +10,12 @@
 
 namespace assay {
 
-enum class Format { kKattis, kPolygon, kTestcaseAc, kZip };
+enum class Format { kKattis, kPolygon, kTestcaseAc, kDefinition, kPlain, kZip };
 
-// By its name or its files' names. Empty if it is no package.
+// The file that makes a folder a stored ProblemDefinition.
+inline constexpr const char* kDefinitionFile = "definition.binpb";
+
+// By its name or its files' names. Empty if it is no package, though it may then be plain tests.
 std::optional<Format> FormatOf(const Path& path);
 
 std::string PackageId(const Path& path, Format format);

@@ -14,19 +14,14 @@
 #include "server/status/status.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
-#include "server/text/suggest.h"
 #include "server/wire/time.h"
 
 namespace assay {
 namespace {
 
-absl::StatusOr<Case> FindTest(const Task& task, std::string_view name, const StopToken& stop) {
-  const auto& names = task.description.tests();
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found != names.end()) return LoadTest(task, static_cast<int>(found - names.begin()), stop);
-  return absl::NotFoundError(
-      absl::StrCat(task.id(), " has no test ", Quote(name),
-                   DidYouMean(name, std::vector<std::string>(names.begin(), names.end()))));
+absl::StatusOr<Case> LoadNamedTest(const Task& task, std::string_view name, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const int index, FindTest(task, name));
+  return LoadTest(task, index, stop);
 }
 
 absl::StatusOr<CheckResult> CompareAsAsked(const Task& task, const Case& test,
@@ -95,7 +90,7 @@ Results<Case> SolveInputs(const Task& task, std::span<const ChosenInput> inputs,
   Results<Case> cases;
   cases.reserve(inputs.size());
   for (const ChosenInput& input : inputs) {
-    cases.push_back(input.test ? FindTest(task, *input.test, stop) : std::move(*next++));
+    cases.push_back(input.test ? LoadNamedTest(task, *input.test, stop) : std::move(*next++));
   }
   return cases;
 }

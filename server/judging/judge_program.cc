@@ -18,6 +18,7 @@
 #include "server/os/parallel.h"
 #include "server/sandbox/runner.h"
 #include "server/status/status.h"
+#include "server/task/edits.h"
 #include "server/task/limits.h"
 #include "server/text/content.h"
 #include "server/text/decode.h"
@@ -40,10 +41,14 @@ absl::Status CheckSize(const v1::Program& program, int64_t max_bytes) {
       absl::StrCat("the source has ", program.source().size(), " bytes; the limit is ", max_bytes));
 }
 
-absl::StatusOr<Build> Compile(const Language& language, const v1::Program& program,
-                              const v1::Problem& problem, const StopToken& stop) {
-  return language.CompileSubmitted(program.source(),
-                                   {problem.defines().begin(), problem.defines().end()}, stop);
+// The task as this work asks for it. Empty if that is the task itself, which may be large to copy.
+absl::StatusOr<std::optional<Task>> TaskAsAsked(const Task& task, const v1::Payload::Source& work) {
+  if (!work.samples_only() && !work.has_limits()) return std::nullopt;
+  if (work.samples_only()) RETURN_IF_ERROR(RequireSamples(task));
+  Task asked = work.samples_only() ? WithOnlySamples(task) : task;
+  OverrideLimits(work.limits(), *asked.description.mutable_limits());
+
+  return asked;
 }
 
 }  // namespace
@@ -58,9 +63,10 @@ absl::StatusOr<std::string> AdmitProgram(const Task& task, const LanguageDefinit
       languages.IsInstalled(substitute->second)) {
     id = substitute->second;
   }
-  if (task.languages.empty() || std::ranges::count(task.languages, id) > 0) return id;
+  const auto& allowed = task.description.languages();
+  if (allowed.empty() || std::ranges::count(allowed, id) > 0) return id;
   return absl::InvalidArgumentError(
-      absl::StrCat(task.id(), " takes only ", absl::StrJoin(task.languages, ", ")));
+      absl::StrCat(task.id(), " takes only ", absl::StrJoin(allowed, ", ")));
 }
 
 absl::StatusOr<std::optional<TestRunner>> PrepareProgram(const Task& task, const HostTools& host,
@@ -68,8 +74,7 @@ absl::StatusOr<std::optional<TestRunner>> PrepareProgram(const Task& task, const
                                                          v1::Submission& submission,
                                                          const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::string id, AdmitProgram(task, host.languages, program));
-  ASSIGN_OR_RETURN(const Language* const language, host.toolchains.Find(id, stop));
-  ASSIGN_OR_RETURN(Build build, Compile(*language, program, task.description, stop));
+  ASSIGN_OR_RETURN(Build build, CompileProgram(task, host, id, program, stop));
   return PrepareBuild(task, host, id, std::move(build), submission, stop);
 }
 
@@ -85,7 +90,7 @@ absl::StatusOr<std::optional<TestRunner>> PrepareBuild(const Task& task, const H
   result.set_language(language);
   *result.mutable_limits() = WithAllowance(limits, description, language);
   *result.mutable_compilation() = std::move(build.compilation);
-  result.set_test_count(description.tests_size());
+  result.set_test_count(description.test_count());
   result.set_host(Printable(HostName()));
   if (!build.executable) {
     submission.set_state(v1::Submission::STATE_DONE);
@@ -97,10 +102,12 @@ absl::StatusOr<std::optional<TestRunner>> PrepareBuild(const Task& task, const H
   return TestRunner(host.runner, *std::move(build.executable), result.limits());
 }
 
-absl::StatusOr<v1::Submission> JudgeProgram(const Task& task, const HostTools& host,
+absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& host,
                                             const v1::Payload::Source& work,
                                             const JudgingProgress& progress,
                                             const StopToken& stop) {
+  ASSIGN_OR_RETURN(const std::optional<Task> asked, TaskAsAsked(whole, work));
+  const Task& task = asked ? *asked : whole;
   v1::Submission submission;
   ASSIGN_OR_RETURN(const std::optional<TestRunner> test_runner,
                    PrepareProgram(task, host, work.program(), submission, stop));
@@ -113,31 +120,12 @@ absl::StatusOr<v1::Submission> JudgeProgram(const Task& task, const HostTools& h
   return submission;
 }
 
-absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTools& host,
-                                                  const v1::RunProgramRequest& request,
-                                                  const StopToken& stop) {
-  ASSIGN_OR_RETURN(const std::string id, AdmitProgram(task, host.languages, request.program()));
-  ASSIGN_OR_RETURN(const Language* const language, host.toolchains.Find(id, stop));
-  const v1::Problem& rules = task.description;
-  ASSIGN_OR_RETURN(v1::Limits limits, LimitsOf(task, host, stop));
-  limits.clear_output_bytes();  // The output has to fit into the reply.
-
-  v1::RunProgramResponse response;
-  ASSIGN_OR_RETURN(Build build, Compile(*language, request.program(), rules, stop));
-  *response.mutable_compilation() = build.compilation;
-  if (!build.executable) {
-    response.set_verdict(v1::VERDICT_COMPILE_ERROR);
-    response.set_reason(build.reason);
-    return response;
-  }
-  const TestRunner test_runner(host.runner, *std::move(build.executable),
-                               WithAllowance(limits, rules, id));
-  ASSIGN_OR_RETURN(TestRun run, test_runner.Run(Content::Own(CleanInput(request.input())), stop));
-  response.set_verdict(run.result.verdict());
-  response.set_reason(run.result.reason());
-  *response.mutable_execution() = run.result.execution();
-  response.set_output(std::move(run.output));
-  return response;
+absl::StatusOr<Build> CompileProgram(const Task& task, const HostTools& host,
+                                     const std::string& language, const v1::Program& program,
+                                     const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Language* const compiler, host.toolchains.Find(language, stop));
+  const auto& defines = task.description.defines();
+  return compiler->CompileSubmitted(program.source(), {defines.begin(), defines.end()}, stop);
 }
 
 absl::Status CompileAll(const Task& task, std::span<const Code> programs, const HostTools& host,

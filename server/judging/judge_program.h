@@ -41,14 +41,14 @@ struct JudgingProgress {
 };
 
 // Leaves unset the fields that the caller and the database give, such as the id and labels.
-absl::StatusOr<v1::Submission> JudgeProgram(const Task& task, const HostTools& host,
+absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& host,
                                             const v1::Payload::Source& work,
                                             const JudgingProgress& progress, const StopToken& stop);
 
-// Runs a program on the request's input, under the task's limits and macros.
-absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTools& host,
-                                                  const v1::RunProgramRequest& request,
-                                                  const StopToken& stop);
+// With the task's macros. `language` is what AdmitProgram has returned.
+absl::StatusOr<Build> CompileProgram(const Task& task, const HostTools& host,
+                                     const std::string& language, const v1::Program& program,
+                                     const StopToken& stop);
 
 // Compiles some of a task's own programs side by side, and fails if one does not compile.
 absl::Status CompileAll(const Task& task, std::span<const Code> programs, const HostTools& host,

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "gtest/gtest.h"
+#include "server/judging/run_program.h"
 #include "server/task/limits.h"
 #include "server/testing/fake_host.h"
 #include "server/testing/status_text.h"
@@ -57,7 +58,7 @@ TEST_F(JudgeProgramTest, SubstitutesAnInstalledLanguageUnlessOneWasNamed) {
 }
 
 TEST_F(JudgeProgramTest, AdmitsOnlyTheProblemsLanguagesInstalledOrNot) {
-  task_.languages = {"cpp", "java"};
+  for (const char* id : {"cpp", "java"}) task_.description.add_languages(id);
   EXPECT_EQ(Admit(Program("a.py")), "caller: echo takes only cpp, java");
   EXPECT_EQ(Admit(Program("A.java")), "java");
   EXPECT_EQ(StatusText(Judge("A.java")), "setup: language java: not installed");

@@ -6,8 +6,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "server/judging/sample_run.h"
 #include "server/judging/score.h"
 #include "server/status/status.h"
+#include "server/text/escape.h"
 #include "server/wire/time.h"
 
 namespace assay {
@@ -18,6 +20,14 @@ constexpr int kFailuresWithStderr = 3;
 
 void KeepLonger(const google::protobuf::Duration& candidate, google::protobuf::Duration& longest) {
   if (FromProto(candidate) > FromProto(longest)) longest = candidate;
+}
+
+// An invalid input is no fair test, so no program fails on it.
+v1::TestResult PassOver(const absl::Status& invalid, v1::Submission& submission) {
+  submission.mutable_program()->add_invalid_tests(Printable(invalid.message()));
+  v1::TestResult result;
+  result.set_verdict(v1::VERDICT_ACCEPTED);
+  return result;
 }
 
 void RecordScore(const Score& score, const std::map<int, v1::TestResult>& results,
@@ -57,23 +67,37 @@ absl::Status RunTests(const Task& task, const TestRunner& test_runner, const Tes
   std::map<int, int> ran_among_duplicates;
   int failures = 0;
   int timeouts = 0;
+  int shown_samples = 0;
 
   const auto run_once = [&](int index) -> absl::StatusOr<v1::TestResult> {
     const int original = task.tests[index].duplicate_of.value_or(index);
     const int ran = ran_among_duplicates.try_emplace(original, index).first->second;
+    const bool is_shown = task.tests[index].is_sample && shown_samples++ < kMaxShownSamples;
     // A checker's points may depend on what the test is worth in its group.
-    if (ran != index && !results[ran].has_score() && !policy.got_feedback) return results[ran];
-    ASSIGN_OR_RETURN(const Case test, LoadTest(task, index, stop));
+    if (ran != index && !results[ran].has_score() && !policy.got_feedback && !is_shown) {
+      v1::TestResult same = results[ran];
+      same.clear_sample();
+      return same;
+    }
+    ASSIGN_OR_RETURN(const Case test, LoadTestUnlessInvalid(task, index, stop));
     ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index),
                                                test_runner.RunTest(task, test, stop)));
     timeouts += run.result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED ? 1 : 0;
     if (policy.got_feedback && !run.feedback.empty()) policy.got_feedback(index, run.feedback);
+    if (is_shown) {
+      ASSIGN_OR_RETURN(
+          *run.result.mutable_sample(),
+          BlameHost("cannot read a sample",
+                    DescribeSampleRun(task, task.tests[index], test, run.output, stop)));
+    }
     return std::move(run.result);
   };
   const auto run = [&](int index) -> absl::StatusOr<v1::TestResult> {
-    ASSIGN_OR_RETURN(v1::TestResult result, run_once(index));
+    absl::StatusOr<v1::TestResult> outcome = run_once(index);
+    if (absl::IsInvalidArgument(outcome.status())) return PassOver(outcome.status(), submission);
+    ASSIGN_OR_RETURN(v1::TestResult result, std::move(outcome));
     result.set_name(task.description.tests(index));
-    if (Passes(result.verdict()) || ++failures > kFailuresWithStderr) {
+    if (!result.has_sample() && (Passes(result.verdict()) || ++failures > kFailuresWithStderr)) {
       result.mutable_execution()->clear_stderr();
     }
     AddTestResult(result, submission);
@@ -86,6 +110,7 @@ absl::Status RunTests(const Task& task, const TestRunner& test_runner, const Tes
   for (int index = 0; policy.also_needs && index < std::ssize(task.tests); ++index) {
     if (!results.contains(index) && policy.also_needs(index)) RETURN_IF_ERROR(run(index).status());
   }
+  if (results.empty()) return ProblemError(task.id() + " has no valid tests");
   RecordScore(score, results, submission);
   return absl::OkStatus();
 }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "server/testing/fake_host.h"
 #include "server/testing/status_text.h"
@@ -99,6 +100,29 @@ TEST_F(RunTestsTest, GivesNoVerdictWhenTheProblemOrTheHostFails) {
   EXPECT_EQ(Judge({}), "problem: test t1: the input is bad");
   task_ = MakeTask({});
   EXPECT_EQ(Judge({}), "problem: echo has no tests");
+}
+
+TEST_F(RunTestsTest, OnlyASampleKeepsItsDataEvenIfASecretTestIsTheSame) {
+  task_ = MakeTask({"x", "x", "x"});
+  task_.tests[1].duplicate_of = task_.tests[2].duplicate_of = 0;
+  task_.tests[0].is_sample = task_.tests[2].is_sample = true;
+  EXPECT_EQ(Judge({right_, Exited(0, "x" + std::string(9000, ' '))}), "A AAA");
+  const auto& tests = submission_.program().tests();
+  EXPECT_EQ(tests[0].sample().input() + tests[0].sample().output() + tests[0].execution().stderr(),
+            "xxdebug");
+  EXPECT_FALSE(tests[1].has_sample() || !tests[1].execution().stderr().empty() ||
+               tests[0].sample().truncated());
+  EXPECT_TRUE(tests[2].sample().truncated());
+  EXPECT_EQ(tests[2].sample().output().size(), 8192);
+}
+
+TEST_F(RunTestsTest, NamesAnAddedTestThatIsInvalidAndJudgesWithoutIt) {
+  task_ = MakeTask({"bad", "x"});
+  task_.tests[0].is_added = true;
+  EXPECT_EQ(Judge({crash_}), "R R");
+  EXPECT_EQ(submission_.program().invalid_tests(0), "test t1: the input is bad");
+  task_.groups.members.pop_back();
+  EXPECT_EQ(Judge({}), "problem: echo has no valid tests");
 }
 
 }  // namespace

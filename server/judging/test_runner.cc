@@ -99,9 +99,16 @@ v1::Verdict VerdictOfEnding(const RunResult& run) {
 
 }  // namespace
 
-absl::StatusOr<TestRun> TestRunner::Run(const Content& input, const StopToken& stop) const {
-  const auto run_once = [&](const RunSpec& spec) { return RunOnInput(spec, input, stop); };
-  ASSIGN_OR_RETURN(CheckedRun checked, RunWithReruns(limits_.output_bytes(), {}, run_once));
+absl::StatusOr<TestRun> TestRunner::Run(const Invocation& invocation, const StopToken& stop) const {
+  const auto run_once = [&](RunSpec spec) {
+    spec.work_files = invocation.files;
+    return RunOnInput(spec, invocation.input, stop);
+  };
+  ASSIGN_OR_RETURN(CheckedRun checked,
+                   RunWithReruns(limits_.output_bytes(), invocation.arguments, run_once));
+  if (invocation.check && checked.run.succeeded()) {
+    ASSIGN_OR_RETURN(checked.check, invocation.check(Content::Borrow(checked.run.output)));
+  }
   return ToTestRun(std::move(checked), limits_.output_bytes());
 }
 

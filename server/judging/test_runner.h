@@ -2,6 +2,8 @@
 #define SERVER_JUDGING_TEST_RUNNER_H_
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,8 +36,17 @@ class TestRunner {
   TestRunner(Runner& runner, Executable executable, v1::Limits limits)
       : runner_(&runner), executable_(std::move(executable)), limits_(std::move(limits)) {}
 
-  // Checks nothing, so a run that ends well has no verdict.
-  absl::StatusOr<TestRun> Run(const Content& input, const StopToken& stop) const;
+  // A run that is not on one of a task's tests.
+  struct Invocation {
+    Content input;
+    std::vector<std::string> arguments;
+    // For the working folder.
+    std::map<std::string, Content> files;
+    // Without it, a run that ends well has no verdict.
+    std::function<absl::StatusOr<CheckResult>(const Content& output)> check;
+  };
+
+  absl::StatusOr<TestRun> Run(const Invocation& invocation, const StopToken& stop) const;
 
   absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test, const StopToken& stop) const;
 

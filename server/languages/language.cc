@@ -121,7 +121,10 @@ absl::Status Language::SelfTest(const StopToken& stop) {
   passed_ = definition_.data.jury_only();
   if (passed_) return absl::OkStatus();
 
-  ASSIGN_OR_RETURN(const Build build, CompileSubmitted(definition_.data.self_test(), {}, stop));
+  ASSIGN_OR_RETURN(
+      const Build build,
+      Compile({.files = {{"main" + definition_.data.extensions(0), definition_.data.self_test()}}},
+              stop));
   if (!build.executable) return failed(build.reason, build.compilation.output());
   const RunSpec spec =
       build.executable->Spec({.cpu_time = absl::Seconds(10), .wall_time = absl::Seconds(20)});
@@ -137,8 +140,9 @@ absl::StatusOr<Build> Language::CompileSubmitted(std::string_view source,
                                                  const std::vector<std::string>& defines,
                                                  const StopToken& stop) const {
   const auto compile = [&](const std::string& text) {
-    return Compile({.files = {{"main" + definition_.data.extensions(0), text}}, .defines = defines},
-                   stop);
+    return CompileAs(
+        kSubmittedEntry,
+        {.files = {{"main" + definition_.data.extensions(0), text}}, .defines = defines}, stop);
   };
   const std::string clean = CleanSource(source);
   std::string notes = EncodingNote(source);
@@ -250,7 +254,16 @@ absl::Status Language::Fill(const Path& folder, const Sources& sources, RunSpec 
   return absl::UnknownError("a compile error is not kept");
 }
 
-absl::StatusOr<Build> Language::Compile(Sources sources, const StopToken& stop) const {
+bool Language::MayBeSubmitted(const Path& entry) {
+  const std::string name = entry.filename();
+  if (name.starts_with(kSubmittedEntry)) return true;
+  // Release 1.0 does not tell the two kinds apart.
+  return !name.starts_with(kJuryEntry) &&
+         (IsFolder(entry / "program") || IsFolder(entry / "content/program"));
+}
+
+absl::StatusOr<Build> Language::CompileAs(std::string_view kind, Sources sources,
+                                          const StopToken& stop) const {
   const absl::Time start = absl::Now();
   ASSIGN_OR_RETURN(Placeholders placeholders, PrepareSources(sources));
   sources.files.merge(sources.resources);
@@ -260,7 +273,7 @@ absl::StatusOr<Build> Language::Compile(Sources sources, const StopToken& stop) 
   Build build;
   const auto fill = [&](const Path& folder) { return Fill(folder, sources, spec, build, stop); };
   const absl::StatusOr<FolderCache::Handle> entry =
-      cache_.Get(CacheKey(fingerprint_, spec, sources.files), fill, stop);
+      cache_.Get(absl::StrCat(kind, CacheKey(fingerprint_, spec, sources.files)), fill, stop);
   build.compilation.set_compiler(version_);
   *build.compilation.mutable_wall_time() = ToProto(absl::Now() - start);
   if (!build.reason.empty() && absl::IsUnknown(entry.status())) return build;

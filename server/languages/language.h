@@ -43,9 +43,21 @@ class Language {
                                          const std::vector<std::string>& defines,
                                          const StopToken& stop) const;
 
-  absl::StatusOr<Build> Compile(Sources sources, const StopToken& stop) const;
+  // For a task's own program.
+  absl::StatusOr<Build> Compile(Sources sources, const StopToken& stop) const {
+    return CompileAs(kJuryEntry, std::move(sources), stop);
+  }
+
+  // Whether a cache entry of this name may hold what a contestant has sent.
+  static bool MayBeSubmitted(const Path& entry);
 
  private:
+  // How the keys of cache entries start.
+  static constexpr std::string_view kJuryEntry = "jury-";
+  static constexpr std::string_view kSubmittedEntry = "submitted-";
+
+  absl::StatusOr<Build> CompileAs(std::string_view kind, Sources sources,
+                                  const StopToken& stop) const;
   Placeholders ToolPlaceholders() const;
   absl::StatusOr<Placeholders> PrepareSources(Sources& sources) const;
   // Runs a command, and if it succeeds, copies what it made into `folder`.

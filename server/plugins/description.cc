@@ -40,7 +40,8 @@ std::vector<Test> TestsOf(const v1::SolverResponse::Describe& reply) {
   for (const v1::Sample& sample : reply.samples()) {
     tests.push_back({.name = absl::StrCat("sample-", tests.size() + 1),
                      .input = Content::Own(CleanInput(sample.input())),
-                     .is_sample = true});
+                     .is_sample = true,
+                     .sample_position = static_cast<int>(tests.size())});
   }
   for (const auto& described : reply.tests()) {
     Test& test = tests.emplace_back(Test{.name = described.name()});

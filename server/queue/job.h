@@ -14,7 +14,7 @@ namespace assay {
 using JobRequest = worker::v1::Errand;
 using JobReply = worker::v1::ErrandReply;
 
-// In the order of service. The numbers are stored.
+// In the order of service. The numbers are stored. A caller's low priority is that of rejudges.
 enum class Priority { kLive = 0, kRejudge = 1, kStress = 2 };
 
 inline std::string_view NameOf(Priority priority) {
@@ -30,11 +30,6 @@ struct Placement {
   // Empty if any worker will do.
   std::string language;
 };
-
-// Whose turn a piece of work takes. Without tokens, contestants' labels tell people apart.
-inline std::string OwnerOf(const std::string& caller, const std::string& contestant) {
-  return caller.empty() ? contestant : caller;
-}
 
 // Names a job to those who wait for it, also after it has ended. It is the topic of its changes.
 enum class JobKey : int64_t {};
@@ -52,6 +47,7 @@ struct JobState {
 struct Job {
   JobKey key() const { return is_submission() ? KeyOfSubmission(submission_id) : KeyOfCall(id); }
   bool is_submission() const { return submission_id != 0; }
+  bool is_rejudge() const { return !rejudge_revision.empty(); }
 
   int64_t id = 0;
   // It rises with every claim.
@@ -63,6 +59,8 @@ struct Job {
   Priority priority = Priority::kLive;
   // From its arrival to this claim.
   absl::Duration waited;
+  // Set if the submission has ended, and keeps its result until it has one for this revision.
+  std::string rejudge_revision;
 };
 
 // Which jobs a claim may take.

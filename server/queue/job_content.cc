@@ -1,9 +1,11 @@
 #include "server/queue/job_content.h"
 
+#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "server/queue/job_rows.h"
+#include "server/records/changes.h"
 #include "server/records/rows.h"
 #include "server/wire/error.h"
 
@@ -21,9 +23,24 @@ absl::StatusOr<v1::Submission> SelectOrBlank(Database& database, int64_t id) {
   return blank;
 }
 
-absl::Status SaveRecord(Database& database, const Job& job, const v1::Submission& submission) {
+// For a change of its state.
+absl::Status SaveRecord(Database& database, const Job& job, v1::Submission submission) {
+  const bool is_queued = submission.state() == v1::Submission::STATE_QUEUED;
+  v1::Change::Kind kind = is_queued ? v1::Change::KIND_QUEUED : v1::Change::KIND_STARTED;
+  if (HasEnded(submission)) {
+    kind = v1::Change::KIND_FINISHED;
+    RETURN_IF_ERROR(SetFinishTime(database, submission));
+    RETURN_IF_ERROR(DeleteJob(database, job.id));
+  }
   RETURN_IF_ERROR(UpdateSubmission(database, job.submission_id, submission));
-  return HasEnded(submission) ? DeleteJob(database, job.id) : absl::OkStatus();
+  return AppendChange(database, job.submission_id, {.kind = kind, .record = submission});
+}
+
+absl::Status FailRejudge(Database& database, const Job& job, const v1::Submission& record,
+                         const v1::Error& error) {
+  RETURN_IF_ERROR(DeleteJob(database, job.id));
+  return AppendChange(database, job.submission_id,
+                      {.kind = v1::Change::KIND_REJUDGE_FAILED, .record = record, .error = &error});
 }
 
 absl::Status SaveCallReply(Database& database, const Job& job, const JobReply& reply,
@@ -73,7 +90,8 @@ absl::StatusOr<JobRequest> ReadRequest(Database& database, const Job& job) {
     ASSIGN_OR_RETURN(v1::Submission record, SelectSubmission(database, job.submission_id));
     RETURN_IF_ERROR(AddPayload(database, job.submission_id, record));
     request.set_problem(record.problem());
-    request.set_problem_revision(record.problem_revision());
+    request.set_problem_revision(job.is_rejudge() ? job.rejudge_revision
+                                                  : record.problem_revision());
     *request.mutable_rejudge() = WorkOf(record);
     return request;
   }
@@ -100,6 +118,8 @@ absl::StatusOr<JobState> ReadState(Database& database, JobKey key) {
 absl::Status WriteReply(Database& database, const Job& job, const JobReply& reply, bool is_last) {
   if (!job.is_submission()) return SaveCallReply(database, job, reply, is_last);
   ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.submission_id));
+  if (reply.has_error() && job.is_rejudge())
+    return FailRejudge(database, job, before, reply.error());
   if (reply.has_error()) {
     v1::Submission failed = Unjudged(before, v1::Submission::STATE_FAILED, job.failures + 1);
     failed.set_reason(reply.error().message());
@@ -107,7 +127,13 @@ absl::Status WriteReply(Database& database, const Job& job, const JobReply& repl
   }
   v1::Submission after = WithIdentityOf(before, reply.submission());
   after.mutable_program()->set_attempt(static_cast<int32_t>(job.failures + 1));
-  return SaveRecord(database, job, after);
+  if (!job.is_rejudge()) {
+    return HasEnded(after) ? SaveRecord(database, job, after)
+                           : UpdateSubmission(database, job.submission_id, after);
+  }
+  if (!is_last) return absl::OkStatus();
+  RETURN_IF_ERROR(DeleteJob(database, job.id));
+  return ReplaceResult(database, job.submission_id, before, after);
 }
 
 absl::Status EndJob(Database& database, const Job& job, v1::Submission::State state,
@@ -116,6 +142,7 @@ absl::Status EndJob(Database& database, const Job& job, v1::Submission::State st
   *reply.mutable_error() = ToProto(error);
   if (!job.is_submission()) return SaveCallReply(database, job, reply, /*is_last=*/true);
   ASSIGN_OR_RETURN(v1::Submission submission, SelectOrBlank(database, job.submission_id));
+  if (job.is_rejudge()) return FailRejudge(database, job, submission, reply.error());
   if (!HasEnded(submission)) {
     submission.set_state(state);
     submission.set_reason(reply.error().message());
@@ -125,12 +152,15 @@ absl::Status EndJob(Database& database, const Job& job, v1::Submission::State st
 
 absl::Status ResetProgress(Database& database, const Job& job, v1::Submission::State state,
                            std::string_view revision) {
-  if (!job.is_submission()) return absl::OkStatus();
+  if (!job.is_submission() || job.is_rejudge()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const v1::Submission before, SelectOrBlank(database, job.submission_id));
   if (HasEnded(before)) return SaveRecord(database, job, before);
   v1::Submission after =
       Unjudged(before, state, job.failures + (state == v1::Submission::STATE_RUNNING ? 1 : 0));
-  if (!revision.empty()) after.set_problem_revision(revision);
+  if (!revision.empty()) {
+    after.set_problem_revision(revision);
+    RETURN_IF_ERROR(KeepDefinition(database, job.submission_id, revision));
+  }
   return SaveRecord(database, job, after);
 }
 

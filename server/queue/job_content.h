@@ -19,7 +19,8 @@ absl::StatusOr<JobState> ReadState(Database& database, JobKey key);
 // Stores progress or a result. A result removes the job.
 absl::Status WriteReply(Database& database, const Job& job, const JobReply& reply, bool is_last);
 
-// Ends a job without a result. A submission gets `state`, and the error's message as its reason.
+// Ends a job without a result. A submission gets `state`, and the error's message as its reason,
+// unless it was being rejudged.
 absl::Status EndJob(Database& database, const Job& job, v1::Submission::State state,
                     const absl::Status& error);
 

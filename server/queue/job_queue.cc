@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
 #include "server/queue/job_content.h"
+#include "server/records/erasure.h"
+#include "server/records/queries.h"
 
 namespace assay {
 namespace {
@@ -46,10 +49,8 @@ absl::Status JobQueue::Admit(const Placement& placement) {
   return limit_.Admit(*reader, placement);
 }
 
-absl::StatusOr<v1::Submission> JobQueue::AddSubmission(NewRecord record) {
-  const Placement placement = {
-      .owner = OwnerOf(record.submission.caller(), record.submission.contestant()),
-      .language = record.submission.program().language()};
+absl::StatusOr<v1::Submission> JobQueue::AddSubmission(NewRecord record,
+                                                       const Placement& placement) {
   RETURN_IF_ERROR(Admit(placement));
   const PendingTurns::Reservation turn(turns_, placement);
   absl::StatusOr<Inserted> stored;
@@ -69,32 +70,61 @@ absl::Status JobQueue::CancelSubmission(std::string_view name) {
   ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(name));
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
     ASSIGN_OR_RETURN(const std::optional<LockedJob> locked, LockJobOfSubmission(database, id));
-    if (!locked) return absl::OkStatus();
+    if (!locked || locked->job.is_rejudge()) return absl::OkStatus();
     return EndJob(database, locked->job, v1::Submission::STATE_CANCELLED, absl::CancelledError(""));
   }));
   NotifyOf(KeyOfSubmission(id));
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::optional<v1::Submission>> JobQueue::Repin(int64_t submission_id,
-                                                              std::string_view revision) {
-  std::optional<v1::Submission> before;
+absl::StatusOr<int64_t> JobQueue::DeleteSubmissions(std::vector<int64_t> ids) {
+  std::ranges::sort(ids, std::greater());  // As rejudges lock them.
+  int64_t count = 0;
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
-    ASSIGN_OR_RETURN(const std::optional<LockedJob> locked,
-                     LockJobOfSubmission(database, submission_id));
-    if (!locked) return absl::OkStatus();
-    absl::StatusOr<v1::Submission> record = SelectSubmission(database, submission_id);
-    if (absl::IsDataLoss(record.status())) return absl::OkStatus();  // Its next claim fails it.
-    if (!record.ok() || record->problem_revision() == revision) return record.status();
-    before = *std::move(record);
-    RETURN_IF_ERROR(FreeJob(database, locked->job));
-    return ResetProgress(database, locked->job, v1::Submission::STATE_QUEUED, revision);
+    for (const int64_t id : ids) {
+      RETURN_IF_ERROR(LockJobOfSubmission(database, id).status());
+      RETURN_IF_ERROR(LockSubmission(database, id));
+      RETURN_IF_ERROR(database.Run("DELETE FROM jobs WHERE submission_id = $1", {id}));
+      ASSIGN_OR_RETURN(const bool existed, EraseSubmission(database, id));
+      count += existed ? 1 : 0;
+    }
+    return count == 0 ? absl::OkStatus() : CountErasure(database);
   }));
-  if (before) {
-    NotifyOf(KeyOfSubmission(submission_id));
-    changes_->Notify(kArrivals);
+  for (const int64_t id : ids) NotifyOf(KeyOfSubmission(id));
+  return count;
+}
+
+absl::StatusOr<std::vector<Requeued>> JobQueue::Rejudge(std::span<const RejudgeOrder> orders,
+                                                        const std::string& owner) {
+  {
+    ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+    ASSIGN_OR_RETURN(const int64_t room, limit_.AdmitRejudges(*reader, std::ssize(orders)));
+    orders = orders.first(room);
   }
-  return before;
+  std::vector<Requeued> outcomes;
+  if (orders.empty()) return outcomes;
+  const Placement placement = {.priority = Priority::kRejudge, .owner = owner};
+  const PendingTurns::Reservation turn(turns_, placement);
+  RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+    const auto arrive = [&] { return turn.Take(database); };
+    for (const RejudgeOrder& order : orders) {
+      ASSIGN_OR_RETURN(outcomes.emplace_back(),
+                       Requeue(database, order, placement, arrive, claimant_.audience));
+    }
+    return absl::OkStatus();
+  }));
+  for (const RejudgeOrder& order : orders) NotifyOf(KeyOfSubmission(order.submission_id));
+  changes_->Notify(kArrivals);
+  return outcomes;
+}
+
+absl::Status JobQueue::AddPosition(v1::Submission& submission) {
+  if (submission.state() != v1::Submission::STATE_QUEUED) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(submission.name()));
+  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+  ASSIGN_OR_RETURN(const std::optional<v1::QueuePosition> position, positions_.Find(*reader, id));
+  if (position) *submission.mutable_queue() = *position;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<int64_t> JobQueue::AddCall(const Placement& placement, const JobRequest& request) {
@@ -145,8 +175,13 @@ void JobQueue::RenewOwnCalls() {
 }
 
 absl::StatusOr<JobState> JobQueue::StateOf(JobKey key) {
-  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
-  return ReadState(*reader, key);
+  JobState state;
+  {
+    ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+    ASSIGN_OR_RETURN(state, ReadState(*reader, key));
+  }
+  if (state.reply.has_submission()) RETURN_IF_ERROR(AddPosition(*state.reply.mutable_submission()));
+  return state;
 }
 
 absl::StatusOr<std::optional<Job>> JobQueue::Claim(std::span<const std::string> languages,
@@ -200,6 +235,11 @@ absl::StatusOr<JobQueue::Released> JobQueue::Release(const Job& job, const absl:
                   }).status());
   if (released == Released::kRequeued) changes_->Notify(kArrivals);
   return released;
+}
+
+std::unique_ptr<WorkerListing> JobQueue::ListAsWorker(const v1::Host& host) {
+  return std::make_unique<WorkerListing>(connections_, claimant_.id, host,
+                                         std::max(claimant_.lease, absl::Seconds(1)));
 }
 
 absl::StatusOr<bool> JobQueue::AreOthersBusy() {
@@ -271,17 +311,12 @@ absl::StatusOr<std::vector<JobCount>> JobQueue::Count() {
 
 absl::StatusOr<std::vector<std::string>> JobQueue::QueuedProblems() {
   ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
-  return reader->SelectAll(
-      "SELECT DISTINCT problem FROM jobs JOIN submissions s ON s.id = submission_id", {},
-      [](const Database::Row& row) { return std::string(row.Bytes(0)); });
+  return SelectQueuedProblems(*reader);
 }
 
-absl::StatusOr<std::vector<int64_t>> JobQueue::QueuedSubmissions(std::string_view problem) {
+absl::StatusOr<std::vector<v1::Host>> JobQueue::Workers() {
   ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
-  return reader->SelectAll(
-      "SELECT submission_id FROM jobs WHERE (SELECT problem FROM submissions s WHERE s.id = "
-      "submission_id) = $1",
-      {problem}, FirstColumn);
+  return SelectWorkers(*reader);
 }
 
 }  // namespace assay

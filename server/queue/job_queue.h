@@ -18,6 +18,9 @@
 #include "server/queue/job_rows.h"
 #include "server/queue/pending_turns.h"
 #include "server/queue/queue_limit.h"
+#include "server/queue/queue_positions.h"
+#include "server/queue/rejudge_rows.h"
+#include "server/queue/workers.h"
 #include "server/records/rows.h"
 
 namespace assay {
@@ -48,13 +51,16 @@ class JobQueue {
   // For those who bring work.
 
   // Like Records::Insert.
-  absl::StatusOr<v1::Submission> AddSubmission(NewRecord record);
+  absl::StatusOr<v1::Submission> AddSubmission(NewRecord record, const Placement& placement);
   // Does nothing to one that has ended.
   absl::Status CancelSubmission(std::string_view name);
-  // Starts an unfinished submission anew, pinned to `revision`, and returns its record from before.
-  // Empty if it has ended, or has that revision.
-  absl::StatusOr<std::optional<v1::Submission>> Repin(int64_t submission_id,
-                                                      std::string_view revision);
+  // Deletes the records and their jobs, and returns how many there were.
+  absl::StatusOr<int64_t> DeleteSubmissions(std::vector<int64_t> ids);
+  // Does as many of the orders as the queue has room for, from the first, and says how each went.
+  absl::StatusOr<std::vector<Requeued>> Rejudge(std::span<const RejudgeOrder> orders,
+                                                const std::string& owner);
+  // Fills in `queue`, if the submission waits.
+  absl::Status AddPosition(v1::Submission& submission);
 
   // Returns the job's id, for KeyOfCall. The job is dropped a few leases after this object is gone.
   absl::StatusOr<int64_t> AddCall(const Placement& placement, const JobRequest& request);
@@ -78,6 +84,8 @@ class JobQueue {
   // Puts it back. An error counts as a failed attempt, and after the last the job fails with it.
   absl::StatusOr<Released> Release(const Job& job, const absl::Status& error);
 
+  // Shows this process among the workers, for as long as the result lives.
+  std::unique_ptr<WorkerListing> ListAsWorker(const v1::Host& host);
   // Whether another process holds a job.
   absl::StatusOr<bool> AreOthersBusy();
 
@@ -89,8 +97,7 @@ class JobQueue {
   absl::StatusOr<std::vector<JobCount>> Count();
   // Those with unfinished submissions.
   absl::StatusOr<std::vector<std::string>> QueuedProblems();
-  // The ids of a problem's unfinished submissions.
-  absl::StatusOr<std::vector<int64_t>> QueuedSubmissions(std::string_view problem);
+  absl::StatusOr<std::vector<v1::Host>> Workers();
 
  private:
   JobQueue(Storage& storage, const Options& options, std::unique_ptr<Liveness> liveness,
@@ -109,6 +116,7 @@ class JobQueue {
   Connections& connections_;
   QueueLimit limit_;
   PendingTurns turns_;
+  QueuePositions positions_;
   const std::unique_ptr<Liveness> liveness_;
   const std::unique_ptr<ChangeNotifier> changes_;
   const Claimant claimant_;

@@ -18,6 +18,8 @@
 #include "absl/time/time.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/records/retention.h"
+#include "server/task/id.h"
 #include "server/testing/storage_test_base.h"
 #include "server/wire/error.h"
 
@@ -41,7 +43,12 @@ class JobQueueTest : public StorageTestBase {
     submission.set_state(v1::Submission::STATE_QUEUED);
     submission.set_contestant(contestant);
     submission.mutable_program()->set_language(language);
-    return jobs.AddSubmission({.submission = submission});
+    submission.set_problem_revision("old");
+    v1::Payload payload;
+    payload.mutable_source();
+    return jobs.AddSubmission(
+        {.submission = submission, .payload = payload.SerializeAsString(), .has_definition = true},
+        {.owner = contestant, .language = language});
   }
   static std::string Enqueue(JobQueue& jobs, const std::string& contestant = "",
                              const std::string& language = "c") {
@@ -59,6 +66,18 @@ class JobQueueTest : public StorageTestBase {
     result.mutable_submission()->set_state(v1::Submission::STATE_DONE);
     result.mutable_submission()->set_verdict(verdict);
     return result;
+  }
+
+  Requeued Rejudge(int64_t id, const std::string& revision) {
+    const RejudgeOrder order = {.submission_id = id, .revision = revision};
+    return jobs_->Rejudge({&order, 1}, "").value().at(0);
+  }
+
+  void Finish(const Job& job, v1::Verdict verdict) {
+    JobReply reply = Done(verdict);
+    reply.mutable_submission()->set_problem_revision(jobs_->RequestOf(job)->problem_revision());
+    reply.mutable_submission()->mutable_program()->set_language("c");
+    EXPECT_TRUE(jobs_->Report(job, reply, /*is_last=*/true).value());
   }
 
   const std::unique_ptr<JobQueue> jobs_ = Open();
@@ -277,18 +296,90 @@ TEST_P(JobQueueTest, AClaimCanLeaveFailedJobsToOthers) {
   EXPECT_TRUE(jobs_->AreOthersBusy().value());
 }
 
-TEST_P(JobQueueTest, RepinningEndsTheClaimOnTheOldRevision) {
+TEST_P(JobQueueTest, RejudgingEndsTheClaimOnTheOldRevision) {
   Enqueue(*jobs_);
   const Job old = Claim(*jobs_);
-  EXPECT_THAT(jobs_->QueuedSubmissions("").value(), ElementsAre(old.submission_id));
-  EXPECT_THAT(jobs_->QueuedSubmissions("other").value(), testing::IsEmpty());
-  EXPECT_EQ(jobs_->Repin(old.submission_id, "new")->value().state(), v1::Submission::STATE_RUNNING);
+  EXPECT_EQ(Rejudge(1, "new"), Requeued::kUnfinished);
   EXPECT_FALSE(jobs_->Report(old, Done(v1::VERDICT_ACCEPTED), /*is_last=*/true).value());
   const Job again = Claim(*jobs_);
   EXPECT_EQ(jobs_->RequestOf(again)->problem_revision(), "new");
-  EXPECT_FALSE(jobs_->Repin(old.submission_id, "new")->has_value());
-  EXPECT_TRUE(jobs_->Report(again, Done(v1::VERDICT_WRONG_ANSWER), /*is_last=*/true).value());
-  EXPECT_FALSE(jobs_->Repin(old.submission_id, "newer")->has_value());
+  EXPECT_EQ(Rejudge(1, "new"), Requeued::kUnfinished);
+  Finish(again, v1::VERDICT_WRONG_ANSWER);
+}
+
+TEST_P(JobQueueTest, ARecordKeepsItsResultUntilARejudgeHasANewOne) {
+  const std::string name = Enqueue(*jobs_);
+  Finish(Claim(*jobs_), v1::VERDICT_ACCEPTED);
+  EXPECT_EQ(Rejudge(1, "failing"), Requeued::kAdded);
+  JobReply failure;
+  failure.mutable_error()->set_code(13);
+  ASSERT_TRUE(jobs_->Report(Claim(*jobs_), failure, /*is_last=*/true).value());
+
+  EXPECT_EQ(Rejudge(1, "new"), Requeued::kAdded);
+  const Job overtaken = Claim(*jobs_);
+  EXPECT_EQ(Rejudge(1, "newer"), Requeued::kJoined);
+  EXPECT_EQ(Rejudge(1, ""), Requeued::kJoined);
+  EXPECT_FALSE(jobs_->Renew(overtaken).value());
+  Claim(*OpenMortal());
+  ASSERT_EQ(OpenMortal()->Sweep().value(), 1);
+  ASSERT_TRUE(jobs_->CancelSubmission(name).ok());
+  EXPECT_EQ(records_.Get(name)->verdict(), v1::VERDICT_ACCEPTED);
+
+  Finish(Claim(*jobs_), v1::VERDICT_WRONG_ANSWER);
+  const v1::Submission record = records_.Get(name, v1::SUBMISSION_VIEW_FULL).value();
+  EXPECT_EQ(record.problem_revision(), "newer");
+  EXPECT_EQ(record.earlier_results_size(), 1);
+  EXPECT_EQ(Rejudge(2, "new"), Requeued::kGone);
+}
+
+TEST_P(JobQueueTest, RejudgesGetHalfOfTheQueue) {
+  std::vector<RejudgeOrder> orders;
+  for (int64_t id = 1; id <= 5; ++id) {
+    Enqueue(*jobs_);
+    Finish(Claim(*jobs_), v1::VERDICT_ACCEPTED);
+    orders.push_back({.submission_id = id});
+  }
+  EXPECT_EQ(Open({.max_waiting = 6})->Rejudge(orders, "")->size(), 3);
+}
+
+TEST_P(JobQueueTest, ADefinitionStaysWhileARecordOrARejudgeNeedsIt) {
+  const auto collect = [&] { return CollectRevisions(*storage_, -absl::Hours(1)).value(); };
+  ASSERT_TRUE(WriteFile(testing::TempDir() + "/file", "").ok());
+  for (const char* revision : {"old", "new"}) {
+    ASSERT_TRUE(MakeFolder(storage_->folder()).ok());
+    ASSERT_TRUE(storage_->files()
+                    .PutRevision(kDefinitionId, revision, {{"a", testing::TempDir() + "/file"}},
+                                 absl::OkStatus, {})
+                    .ok());
+  }
+  Enqueue(*jobs_);
+  Finish(Claim(*jobs_), v1::VERDICT_ACCEPTED);
+  Rejudge(1, "new");
+  EXPECT_EQ(collect(), 0);
+  Finish(Claim(*jobs_), v1::VERDICT_ACCEPTED);
+  EXPECT_EQ(collect(), 1);
+  EXPECT_TRUE(storage_->files().HasRevision(kDefinitionId, "new").value());
+  EXPECT_EQ(jobs_->DeleteSubmissions({1, 1, 2}).value(), 1);
+  EXPECT_EQ(collect(), 1);
+}
+
+TEST_P(JobQueueTest, APositionCountsTheJobsThatAWorkerWouldTakeFirst) {
+  v1::Host host;
+  host.add_languages()->set_id("c");
+  std::unique_ptr<WorkerListing> worker = jobs_->ListAsWorker(host);
+  const auto position = [&](const std::string& name) {
+    v1::Submission record = records_.Get(name).value();
+    EXPECT_TRUE(Open()->AddPosition(record).ok());
+    return absl::StrCat(record.queue().ahead(), record.queue().no_worker() ? " alone" : "");
+  };
+  const std::array names = {Enqueue(*jobs_, "a", "cobol"), Enqueue(*jobs_, "b"),
+                            Enqueue(*jobs_, "b"), Enqueue(*jobs_, "b"), Enqueue(*jobs_, "c")};
+  EXPECT_EQ(position(names[0]), "0 alone");
+  EXPECT_EQ(position(names[3]), "3");
+  EXPECT_EQ(position(names[4]), "1");
+  Claim(*jobs_);
+  worker = nullptr;
+  EXPECT_EQ(position(names[4]), "0 alone");
 }
 
 TEST_P(JobQueueTest, ChangesReachOtherProcesses) {

@@ -8,8 +8,8 @@ namespace assay {
 namespace {
 
 constexpr std::string_view kJobColumns =
-    "id, attempt, failures, submission_id, priority, now_us() - arrival_us";
-constexpr int kAfterJobColumns = 6;
+    "id, attempt, failures, submission_id, priority, now_us() - arrival_us, rejudge_revision";
+constexpr int kAfterJobColumns = 7;
 
 Job ReadJob(const Database::Row& row) {
   return {.id = row.Int(0),
@@ -17,7 +17,8 @@ Job ReadJob(const Database::Row& row) {
           .failures = row.Int(2),
           .submission_id = row.Int(3),
           .priority = static_cast<Priority>(row.Int(4)),
-          .waited = absl::Microseconds(row.Int(5))};
+          .waited = absl::Microseconds(row.Int(5)),
+          .rejudge_revision = std::string(row.Bytes(6))};
 }
 
 // Takes the audience as $1, the lowest priority as $2, and the language as the given parameter.
@@ -61,12 +62,13 @@ absl::StatusOr<Arrival> NextArrival(Database& database, const Placement& placeme
 }
 
 absl::StatusOr<int64_t> AddJob(Database& database, const Placement& placement,
-                               const Arrival& arrival, int64_t submission_id, int64_t audience) {
+                               const Arrival& arrival, int64_t submission_id, int64_t audience,
+                               std::string_view rejudge_revision) {
   return database.Insert(
-      "INSERT INTO jobs (submission_id, priority, caller, language, audience, arrival_us, turn) "
-      "VALUES (nullif($1, 0), $2, $3, $4, $5, $6, $7)",
+      "INSERT INTO jobs (submission_id, priority, caller, language, audience, arrival_us, turn, "
+      "rejudge_revision) VALUES (nullif($1, 0), $2, $3, $4, $5, $6, $7, nullif($8, ''))",
       {submission_id, static_cast<int64_t>(placement.priority), placement.owner, placement.language,
-       audience, arrival.time_us, arrival.turn});
+       audience, arrival.time_us, arrival.turn, rejudge_revision});
 }
 
 absl::StatusOr<std::vector<std::string>> WaitingLanes(Database& database, const Claimant& claimant,

@@ -36,9 +36,10 @@ struct Arrival {
 // For a new job, by the jobs that have been committed.
 absl::StatusOr<Arrival> NextArrival(Database& database, const Placement& placement);
 
-// Returns its id.
+// Returns its id, or 0 if the submission has just been given another job.
 absl::StatusOr<int64_t> AddJob(Database& database, const Placement& placement,
-                               const Arrival& arrival, int64_t submission_id, int64_t audience);
+                               const Arrival& arrival, int64_t submission_id, int64_t audience,
+                               std::string_view rejudge_revision = "");
 
 // Those of `languages` that have such a job waiting, the most urgent first. Each has a lane in the
 // index, so that no claim has to step over jobs in languages that it lacks.

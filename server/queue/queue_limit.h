@@ -20,7 +20,14 @@ class QueueLimit {
   // kept for callers who have few jobs in it.
   absl::Status Admit(Database& database, const Placement& placement);
 
+  // Makes room for up to `count` rejudges, and returns for how many. They get only half the queue.
+  absl::StatusOr<int64_t> AdmitRejudges(Database& database, int64_t count);
+
  private:
+  // `bound` is the count at which the caller would refuse.
+  absl::Status CountIfStale(Database& database, int64_t bound)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
   const int64_t max_jobs_;
 
   absl::Mutex mutex_;

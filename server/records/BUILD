@@ -16,6 +16,7 @@ assay_library(
     ],
     deps = [
         "//server/db",
+        "//server/task",
         "//server/wire:time",
     ],
 )

@@ -3,6 +3,9 @@
 #ifndef SERVER_RECORDS_QUERIES_H_
 #define SERVER_RECORDS_QUERIES_H_
 
+#include <string>
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/db/database.h"
@@ -10,8 +13,19 @@
 
 namespace assay {
 
-absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(
-    Database& database, const v1::ListSubmissionsRequest& request);
+struct PageRequest {
+  int size = 0;
+  std::string token;
+  bool includes_groups = false;
+};
+
+absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(Database& database,
+                                                              const v1::SubmissionFilter& filter,
+                                                              const PageRequest& request,
+                                                              const StopToken& stop);
+
+// Those that have submissions in the queue.
+absl::StatusOr<std::vector<std::string>> SelectQueuedProblems(Database& database);
 
 // Reads every record of the problems on the page.
 absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,

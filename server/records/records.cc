@@ -1,6 +1,7 @@
 #include "server/records/records.h"
 
 #include <cstdint>
+#include <map>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
@@ -10,9 +11,14 @@
 
 namespace assay {
 
-std::string RequestFingerprint(std::string_view problem, std::string_view contestant,
-                               std::string_view payload) {
-  return Sha256().AddField(problem).AddField(contestant).AddField(payload).Finish();
+std::string RequestFingerprint(std::string_view problem, const NewRecord& record) {
+  const v1::Submission& submission = record.submission;
+  Sha256 hash;
+  hash.AddField(problem).AddField(submission.contestant()).AddField(record.payload);
+  const std::map<std::string, std::string> labels(submission.labels().begin(),
+                                                  submission.labels().end());
+  for (const auto& [name, value] : labels) hash.AddField(name).AddField(value);
+  return hash.Finish();
 }
 
 std::vector<absl::StatusOr<v1::Submission>> Records::Insert(std::vector<NewRecord> records) {
@@ -47,15 +53,15 @@ absl::StatusOr<v1::Submission> Records::Replace(const v1::Submission& before,
   result = WithIdentityOf(before, std::move(result));
   bool is_unchanged = false;
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
-    RETURN_IF_ERROR(database.Run("SELECT id FROM submissions WHERE id = $1 FOR UPDATE", {id}));
-    ASSIGN_OR_RETURN(const v1::Submission now, SelectSubmission(database, id));
-    is_unchanged = now.problem_revision() == before.problem_revision();
-    if (!is_unchanged) return absl::OkStatus();
-    RETURN_IF_ERROR(KeepEarlierResult(database, id));
-    return UpdateSubmission(database, id, result);
+    RETURN_IF_ERROR(LockSubmission(database, id));
+    const absl::StatusOr<v1::Submission> now = SelectSubmission(database, id);
+    if (absl::IsNotFound(now.status())) return absl::OkStatus();
+    RETURN_IF_ERROR(now.status());
+    is_unchanged = now->problem_revision() == before.problem_revision();
+    return is_unchanged ? ReplaceResult(database, id, *now, result) : absl::OkStatus();
   }));
   if (is_unchanged) return result;
-  return absl::AbortedError("it has been rejudged meanwhile");
+  return absl::AbortedError("it has been rejudged or deleted meanwhile");
 }
 
 absl::StatusOr<v1::Submission> Records::Get(std::string_view name, v1::SubmissionView view) {
@@ -72,14 +78,14 @@ absl::StatusOr<v1::Submission> Records::Get(std::string_view name, v1::Submissio
 absl::StatusOr<v1::Submission> Records::GetWithPayload(std::string_view name) {
   ASSIGN_OR_RETURN(v1::Submission record, Get(name, v1::SUBMISSION_VIEW_FULL));
   if (!record.payload_pruned()) return record;
-  return absl::FailedPreconditionError("the payload of " + record.name() +
-                                       " was deleted for its age");
+  return PayloadPrunedError(name);
 }
 
-absl::StatusOr<v1::ListSubmissionsResponse> Records::List(
-    const v1::ListSubmissionsRequest& request) {
+absl::StatusOr<v1::ListSubmissionsResponse> Records::List(const v1::SubmissionFilter& filter,
+                                                          const PageRequest& request,
+                                                          const StopToken& stop) {
   ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
-  return SelectSubmissions(*reader, request);
+  return SelectSubmissions(*reader, filter, request, stop);
 }
 
 absl::StatusOr<v1::ListTimingsResponse> Records::Timings(const v1::ListTimingsRequest& request,

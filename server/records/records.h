@@ -14,6 +14,7 @@
 #include "server/db/connections.h"
 #include "server/os/file.h"
 #include "server/os/stop_token.h"
+#include "server/records/queries.h"
 #include "server/records/rows.h"
 
 namespace assay {
@@ -41,7 +42,9 @@ class Records {
   absl::StatusOr<v1::Submission> GetWithPayload(std::string_view name);
 
   // Page sizes must be positive.
-  absl::StatusOr<v1::ListSubmissionsResponse> List(const v1::ListSubmissionsRequest& request);
+  absl::StatusOr<v1::ListSubmissionsResponse> List(const v1::SubmissionFilter& filter,
+                                                   const PageRequest& request,
+                                                   const StopToken& stop = {});
   absl::StatusOr<v1::ListTimingsResponse> Timings(const v1::ListTimingsRequest& request,
                                                   const StopToken& stop);
 
@@ -49,9 +52,8 @@ class Records {
   Connections& connections_;
 };
 
-// A hash that tells a retry from other work under the same request id.
-std::string RequestFingerprint(std::string_view problem, std::string_view contestant,
-                               std::string_view payload);
+// A hash that tells a retry from other work under the same request id. The record has its labels.
+std::string RequestFingerprint(std::string_view problem, const NewRecord& record);
 
 }  // namespace assay
 

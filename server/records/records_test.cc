@@ -9,9 +9,11 @@
 #include <thread>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/records/filter.h"
 #include "server/testing/storage_test_base.h"
 #include "server/wire/time.h"
 
@@ -27,7 +29,10 @@ class RecordsTest : public StorageTestBase {
   std::vector<std::string> ListAll(v1::ListSubmissionsRequest request) {
     std::vector<std::string> names;
     do {
-      const v1::ListSubmissionsResponse page = records_.List(request).value();
+      const v1::ListSubmissionsResponse page =
+          records_
+              .List(FilterOf(request), {.size = request.page_size(), .token = request.page_token()})
+              .value();
       EXPECT_LE(page.submissions_size(), request.page_size());
       for (const v1::Submission& submission : page.submissions())
         names.push_back(submission.name());
@@ -41,9 +46,16 @@ class RecordsTest : public StorageTestBase {
   std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
 };
 
-bool Matches(const v1::Submission& record, const v1::ListSubmissionsRequest& filter) {
+bool MatchesNaively(const v1::Submission& record, const v1::ListSubmissionsRequest& filter) {
   const absl::Time time = FromProto(record.create_time());
-  return (filter.problem().empty() || filter.problem() == record.problem()) &&
+  for (const auto& [key, value] : filter.labels()) {
+    if (!record.labels().contains(key) || record.labels().at(key) != value) return false;
+  }
+  return (filter.state() == v1::Submission::STATE_UNSPECIFIED ||
+          filter.state() == record.state()) &&
+         (filter.language().empty() || filter.language() == record.program().language()) &&
+         (filter.request_id().empty() || filter.request_id() == record.request_id()) &&
+         (filter.problem().empty() || filter.problem() == record.problem()) &&
          (filter.contestant().empty() || filter.contestant() == record.contestant()) &&
          (filter.caller().empty() || filter.caller() == record.caller()) &&
          (filter.verdict() == v1::VERDICT_UNSPECIFIED || filter.verdict() == record.verdict()) &&
@@ -53,6 +65,11 @@ bool Matches(const v1::Submission& record, const v1::ListSubmissionsRequest& fil
 
 TEST_P(RecordsTest, ListsWhatANaiveFilterWould) {
   const std::array<std::string, 3> labels = {"", "a", "'; DROP TABLE submissions; --"};
+  const auto add_labels = [&](auto& map) {
+    for (const std::string& key : {labels[1], labels[2]}) {
+      if (Below(2) == 0) map[key] = labels[Below(2)];
+    }
+  };
   std::vector<v1::Submission> all;
   while (all.size() < 300) {
     std::vector<NewRecord> batch(1 + Below(20));
@@ -60,7 +77,14 @@ TEST_P(RecordsTest, ListsWhatANaiveFilterWould) {
       record.submission.set_problem(labels[1 + Below(2)]);
       record.submission.set_contestant(labels[Below(3)]);
       record.submission.set_caller(labels[Below(3)]);
-      record.submission.set_verdict(static_cast<v1::Verdict>(Below(v1::Verdict_ARRAYSIZE)));
+      record.submission.set_state(
+          static_cast<v1::Submission::State>(Below(2) == 0 ? 3 : 1 + Below(5)));
+      if (record.submission.state() == v1::Submission::STATE_DONE) {
+        record.submission.set_verdict(static_cast<v1::Verdict>(1 + Below(v1::Verdict_MAX)));
+      }
+      if (Below(4) != 0) record.submission.mutable_program()->set_language(labels[1 + Below(2)]);
+      record.submission.set_request_id(absl::StrCat(all.size(), "-", &record - batch.data()));
+      add_labels(*record.submission.mutable_labels());
     }
     for (const auto& stored : records_.Insert(batch)) all.push_back(stored.value());
   }
@@ -69,10 +93,15 @@ TEST_P(RecordsTest, ListsWhatANaiveFilterWould) {
   for (int round = 0; round < 300; ++round) {
     v1::ListSubmissionsRequest request;
     request.set_page_size(1 + Below(30));
-    request.set_problem(labels[Below(3)]);
-    request.set_contestant(labels[Below(3)]);
-    request.set_caller(labels[Below(3)]);
-    request.set_verdict(static_cast<v1::Verdict>(Below(3)));
+    const auto seldom = [&](int count) { return Below(2) == 0 ? 0 : Below(count); };
+    request.set_problem(labels[seldom(3)]);
+    request.set_contestant(labels[seldom(3)]);
+    request.set_caller(labels[seldom(3)]);
+    request.set_language(labels[seldom(3)]);
+    request.set_verdict(static_cast<v1::Verdict>(seldom(3)));
+    request.set_state(static_cast<v1::Submission::State>(seldom(6)));
+    if (Below(8) == 0) request.set_request_id(all[Below(all.size())].request_id());
+    if (Below(2) == 0) add_labels(*request.mutable_labels());
     const auto some_time = [&] {
       return ToProto(FromProto(all[Below(all.size())].create_time()) + absl::Nanoseconds(Below(2)));
     };
@@ -81,7 +110,7 @@ TEST_P(RecordsTest, ListsWhatANaiveFilterWould) {
 
     std::vector<std::string> expected;
     for (const v1::Submission& record : all) {
-      if (Matches(record, request)) expected.push_back(record.name());
+      if (MatchesNaively(record, request)) expected.push_back(record.name());
     }
     ASSERT_EQ(ListAll(request), expected) << request.DebugString();
   }

@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <string>
 #include <system_error>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "server/records/erasure.h"
+#include "server/records/queries.h"
+#include "server/records/rows.h"
 #include "server/status/status.h"
+#include "server/task/id.h"
 
 namespace assay {
 namespace {
@@ -45,14 +50,42 @@ absl::StatusOr<Pruned> Prune(Storage& storage, absl::Duration age, const StopTok
     std::erase_if(batch, [](const Candidate& one) { return !one.is_old || one.is_queued; });
     RETURN_IF_ERROR(storage.connections().Commit([&](Database& database) {
       for (const Candidate& one : batch) {
-        RETURN_IF_ERROR(database.Run("DELETE FROM payloads WHERE submission_id = $1", {one.id}));
+        RETURN_IF_ERROR(LockSubmission(database, one.id));
+        // A rejudge may have been queued meanwhile.
+        ASSIGN_OR_RETURN(
+            const int64_t job,
+            database.SelectInt("SELECT id FROM jobs WHERE submission_id = $1", {one.id}));
+        if (job != 0) continue;
+        RETURN_IF_ERROR(ErasePayload(database, one.id));
+        ++pruned.payloads;
       }
-      return absl::OkStatus();
+      return batch.empty() ? absl::OkStatus() : CountErasure(database);
     }));
-    pruned.payloads += std::ssize(batch);
   }
   ASSIGN_OR_RETURN(pruned.uploads, storage.files().PruneUploads(age));
   return pruned;
+}
+
+absl::StatusOr<int64_t> CollectRevisions(Storage& storage, absl::Duration age,
+                                         const StopToken& stop) {
+  std::vector<std::string> queued;
+  {
+    ASSIGN_OR_RETURN(const auto reader, storage.connections().Reader());
+    ASSIGN_OR_RETURN(queued, SelectQueuedProblems(*reader));
+  }
+  std::ranges::sort(queued);
+  const auto is_needed = [&](const std::string& id,
+                             const std::string& revision) -> absl::StatusOr<bool> {
+    if (id != kDefinitionId) return std::ranges::binary_search(queued, id);
+    ASSIGN_OR_RETURN(const auto reader, storage.connections().Reader());
+    ASSIGN_OR_RETURN(
+        const int64_t is_used,
+        reader->SelectInt("SELECT EXISTS (SELECT 1 FROM payloads WHERE definition = $1) OR "
+                          "EXISTS (SELECT 1 FROM jobs WHERE rejudge_revision = $1)",
+                          {revision}));
+    return is_used != 0;
+  };
+  return storage.files().PruneRevisions(age, is_needed, stop);
 }
 
 }  // namespace assay

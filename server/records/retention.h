@@ -19,6 +19,14 @@ struct Pruned {
 // not been used for as long. The records stay. It works in small steps, beside running servers.
 absl::StatusOr<Pruned> Prune(Storage& storage, absl::Duration age, const StopToken& stop = {});
 
+// How long a revision that nothing refers to stays after its last use.
+inline constexpr absl::Duration kUnusedRevisionLifetime = absl::Hours(24);
+
+// Deletes the revisions that no job and no payload needs, and that have not been used for `age`.
+// Returns how many.
+absl::StatusOr<int64_t> CollectRevisions(Storage& storage, absl::Duration age,
+                                         const StopToken& stop = {});
+
 }  // namespace assay
 
 #endif  // SERVER_RECORDS_RETENTION_H_

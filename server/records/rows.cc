@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "server/records/changes.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
@@ -64,10 +65,15 @@ absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row) {
 }
 
 v1::Submission Summary(v1::Submission submission) {
+  if (submission.has_program()) submission.mutable_program()->clear_groups();
+  return SummaryWithGroups(std::move(submission));
+}
+
+v1::Submission SummaryWithGroups(v1::Submission submission) {
   if (!submission.has_program()) return submission;
   v1::ProgramResult& program = *submission.mutable_program();
   program.clear_tests();
-  program.clear_groups();
+  program.clear_invalid_tests();
   if (program.has_compilation()) program.mutable_compilation()->clear_output();
   if (submission.stress().has_counterexample()) {
     v1::Counterexample& example = *submission.mutable_stress()->mutable_counterexample();
@@ -84,6 +90,8 @@ v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission resul
   result.set_contestant(record.contestant());
   result.set_request_id(record.request_id());
   *result.mutable_create_time() = record.create_time();
+  *result.mutable_labels() = record.labels();
+  result.set_samples_only(record.samples_only());
   return result;
 }
 
@@ -101,6 +109,7 @@ v1::Payload::Source WorkOf(const v1::Submission& record) {
 absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64_t now_us) {
   v1::Submission& submission = record.submission;
   *submission.mutable_create_time() = ToProto(absl::FromUnixMicros(now_us));
+  if (HasEnded(submission)) *submission.mutable_finish_time() = submission.create_time();
   int64_t id = 0;
   // It goes round again if a retry of the same request has just won a race.
   while (id == 0) {
@@ -112,15 +121,23 @@ absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64
   }
   submission.set_name(SubmissionName(id));
   if (submission.has_program()) RETURN_IF_ERROR(UpdateSubmission(database, id, submission));
-  RETURN_IF_ERROR(
-      database.Run("INSERT INTO payloads VALUES ($1, $2)", {id, Database::Blob{record.payload}}));
+  RETURN_IF_ERROR(database.Run(
+      "INSERT INTO payloads VALUES ($1, $2, $3)",
+      {id, Database::Blob{record.payload},
+       TextOrNull(record.has_definition ? submission.problem_revision() : std::string_view())}));
+  for (const auto& [name, value] : submission.labels()) {
+    RETURN_IF_ERROR(
+        database.Run("INSERT INTO labels VALUES ($1, $2, $3, $4)", {id, name, value, now_us}));
+  }
+  const auto kind = HasEnded(submission) ? v1::Change::KIND_FINISHED : v1::Change::KIND_QUEUED;
+  RETURN_IF_ERROR(AppendChange(database, id, {.kind = kind, .record = submission}));
   return Inserted{.submission = std::move(submission), .new_id = id};
 }
 
 absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission) {
   // Only finished work on a problem's usual inputs belongs in its timings.
-  const bool is_timed =
-      submission.state() == v1::Submission::STATE_DONE && !submission.has_stress();
+  const bool is_timed = submission.state() == v1::Submission::STATE_DONE &&
+                        !submission.has_stress() && !submission.samples_only();
   const v1::ProgramResult& program = submission.program();
   RETURN_IF_ERROR(database.Run(
       "UPDATE submissions SET verdict = $1, reference_ns = $2, check_ns = $3, language = $4, "
@@ -129,7 +146,8 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
        NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
        NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
        TextOrNull(program.language()),
-       NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time(),
+       NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time() &&
+                             !submission.samples_only(),
                          program.cpu_time()),
        Database::Blob{Summary(submission).SerializeAsString()}, id}));
   if (!submission.has_program()) return absl::OkStatus();
@@ -138,11 +156,38 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
       {id, Database::Blob{submission.SerializeAsString()}});
 }
 
-absl::Status KeepEarlierResult(Database& database, int64_t id) {
+absl::Status LockSubmission(Database& database, int64_t id) {
+  return database.Run("SELECT id FROM submissions WHERE id = $1 FOR UPDATE", {id});
+}
+
+absl::Status SetFinishTime(Database& database, v1::Submission& submission) {
+  ASSIGN_OR_RETURN(const int64_t now_us, database.SelectInt("SELECT now_us()"));
+  *submission.mutable_finish_time() = ToProto(absl::FromUnixMicros(now_us));
+  return absl::OkStatus();
+}
+
+absl::Status ReplaceResult(Database& database, int64_t id, const v1::Submission& before,
+                           v1::Submission& after) {
+  RETURN_IF_ERROR(
+      database.Run("INSERT INTO earlier_results (submission_id, record) "
+                   "SELECT id, record FROM whole_submissions WHERE id = $1",
+                   {id}));
+  RETURN_IF_ERROR(SetFinishTime(database, after));
+  RETURN_IF_ERROR(UpdateSubmission(database, id, after));
+  RETURN_IF_ERROR(KeepDefinition(database, id, after.problem_revision()));
+  return AppendChange(database, id,
+                      {.kind = v1::Change::KIND_REJUDGED, .record = after, .previous = &before});
+}
+
+absl::Status KeepDefinition(Database& database, int64_t id, std::string_view revision) {
   return database.Run(
-      "INSERT INTO earlier_results (submission_id, record) "
-      "SELECT id, record FROM whole_submissions WHERE id = $1",
-      {id});
+      "UPDATE payloads SET definition = $2 WHERE submission_id = $1 AND definition <> $2",
+      {id, revision});
+}
+
+absl::Status PayloadPrunedError(std::string_view name) {
+  return absl::FailedPreconditionError(
+      absl::StrCat("the payload of ", name, " was deleted for its age"));
 }
 
 absl::Status AddEarlierResults(Database& database, int64_t id, v1::Submission& submission) {
@@ -166,7 +211,8 @@ absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id) 
 
 absl::Status AddPayload(Database& database, int64_t id, v1::Submission& submission) {
   RETURN_IF_ERROR(database.Query(
-      "SELECT payload FROM payloads WHERE submission_id = $1", {id}, [&](const Database::Row& row) {
+      "SELECT payload FROM payloads WHERE submission_id = $1 AND length(payload) > 0", {id},
+      [&](const Database::Row& row) {
         return submission.mutable_payload()->ParseFromString(row.Bytes(0)) ? absl::OkStatus()
                                                                            : Damaged(id);
       }));

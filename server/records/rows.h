@@ -23,10 +23,13 @@ struct NewRecord {
   std::string payload;
   // Needed only with a request id.
   std::string fingerprint;
+  // Whether its revision is that of a definition, which must then be kept for rejudges.
+  bool has_definition = false;
 };
 
 // What lists show of a submission.
 v1::Submission Summary(v1::Submission submission);
+v1::Submission SummaryWithGroups(v1::Submission submission);
 
 // `result`, with the name, the labels and the time of `record`.
 v1::Submission WithIdentityOf(const v1::Submission& record, v1::Submission result);
@@ -48,10 +51,20 @@ struct Inserted {
   int64_t new_id = 0;
 };
 
-// These three must be inside a transaction.
+// These must be inside a transaction.
 absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64_t now_us);
 absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submission& submission);
-absl::Status KeepEarlierResult(Database& database, int64_t id);
+absl::Status LockSubmission(Database& database, int64_t id);
+
+absl::Status SetFinishTime(Database& database, v1::Submission& submission);
+// Gives a locked submission that has ended a new result, and keeps the one that it had.
+absl::Status ReplaceResult(Database& database, int64_t id, const v1::Submission& before,
+                           v1::Submission& after);
+// If it was sent with a definition, makes that revision the one to keep for it.
+absl::Status KeepDefinition(Database& database, int64_t id, std::string_view revision);
+
+// For one whose payload is needed, and has been pruned.
+absl::Status PayloadPrunedError(std::string_view name);
 
 absl::StatusOr<v1::Submission> SelectSubmission(Database& database, int64_t id);
 absl::Status AddPayload(Database& database, int64_t id, v1::Submission& submission);

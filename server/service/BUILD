@@ -25,6 +25,7 @@ assay_library(
         "//server/records",
         "//server/sandbox",
         "//server/wire:error",
+        "//server/wire:serialise",
         "//server/worker",
     ],
 )

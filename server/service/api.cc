@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/log/log.h"
+#include "server/service/change_stream.h"
 #include "server/service/rejudge_service.h"
 #include "server/service/upload_source.h"
 
@@ -79,7 +80,8 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
     : parts_(parts),
       gate_(gate),
       problems_(parts),
-      records_(parts.records),
+      editing_(parts),
+      records_(parts),
       submissions_(parts),
       runs_(parts),
       grading_(parts, max_grading_calls),
@@ -90,11 +92,19 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   Add(kComputing, problems_, &ProblemService::Get);
   Add(kComputing, problems_, &ProblemService::Solve);
   Add(kComputing, problems_, &ProblemService::Generate);
-  Add(kComputing, problems_, &ProblemService::AddTest);
+  Add(kComputing, problems_, &ProblemService::ListTests);
+  Add(kComputing, problems_, &ProblemService::GetTest);
+
+  Add(kComputing, editing_, &EditingService::Put);
+  Add(kComputing, editing_, &EditingService::Update);
+  Add(kComputing, editing_, &EditingService::Delete);
+  Add(kComputing, editing_, &EditingService::AddTest);
+  Add(kComputing, editing_, &EditingService::PutTest);
+  Add(kComputing, editing_, &EditingService::RemoveTest);
   AddUpload<v1::UploadProblemRequest>(
       [this](auto& zip, const Call& call) -> absl::StatusOr<v1::Problem> {
         ASSIGN_OR_RETURN(const v1::UploadProblemRequest* const first, zip.First());
-        return problems_.Upload(std::string(first->problem()), zip, call.stop());
+        return editing_.Upload(std::string(first->problem()), first->hidden(), zip, call.stop());
       });
 
   AddAsync<v1::GradeOutputRequest>(kGrading, bind_front(&GradingService::GradeOne, &grading_));
@@ -106,6 +116,11 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   Add(kRecords, records_, &RecordService::Get);
   Add(kRecords, records_, &RecordService::List);
   Add(kComputing, records_, &RecordService::Timings);
+  Add(kComputing, records_, &RecordService::BatchGet);
+  Add(kComputing, records_, &RecordService::Delete);
+  AddAsync<v1::WatchChangesRequest>(kStreaming, [this](const auto& request, const CallPtr& call) {
+    return StreamChanges(request, call, parts_.feed);
+  });
 
   Add(kSubmitting, submissions_, &SubmissionService::Create);
   Add(kRecords, submissions_, &SubmissionService::Cancel);
@@ -118,7 +133,7 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   AddAsync<v1::StressRequest>(kRunning, bind_front(&RunService::Stress, &runs_));
   AddAsync<v1::VerifyProblemRequest>(kRunning, bind_front(&RunService::Verify, &runs_));
   AddAsync<v1::RejudgeRequest>(kComputing, [this](const auto& request, const CallPtr& call) {
-    return StartRejudging(request, call, parts_, computing_threads_);
+    return Rejudge(request, call, parts_);
   });
   AddAsync<v1::GetHostRequest>(kComputing,
                                [report = std::move(report_host)](const auto&, const CallPtr& call) {
@@ -140,6 +155,7 @@ ThreadPool* Api::ThreadsFor(CallKind kind) {
     case CallKind::kGrading:
     case CallKind::kWatching:
       break;
+    case CallKind::kStreaming:
     case CallKind::kRecords:
       return &record_threads_;
     case CallKind::kSubmitting:

@@ -10,6 +10,7 @@
 #include "google/protobuf/descriptor.h"
 #include "server/os/thread_pool.h"
 #include "server/service/call.h"
+#include "server/service/editing_service.h"
 #include "server/service/gate.h"
 #include "server/service/grading_service.h"
 #include "server/service/problem_service.h"
@@ -60,6 +61,7 @@ class Api {
   const ServiceParts parts_;
   Gate& gate_;
   const ProblemService problems_;
+  const EditingService editing_;
   const RecordService records_;
   const SubmissionService submissions_;
   const RunService runs_;

@@ -9,6 +9,7 @@
 #include "server/os/host.h"
 #include "server/os/temp_folder.h"
 #include "server/plugins/plugin_loader.h"
+#include "server/service/erase_copies.h"
 #include "server/service/host_report.h"
 
 namespace assay {
@@ -21,7 +22,7 @@ Backend::Backend(Options options, LanguageDefinitions languages, Log& log)
                 .visible = languages_.VisiblePaths(),
                 .use_cgroups = options_.use_cgroups},
                std::max(1, options_.slots)),
-      cache_(options_.storage.folder / "cache", options_.cache_bytes),
+      cache_(Storage::CacheIn(options_.storage.folder), options_.cache_bytes),
       toolchains_(languages_, sandbox_, cache_, options_.compile_limits),
       host_{
           .languages = languages_, .toolchains = toolchains_, .runner = sandbox_, .cache = cache_} {
@@ -38,6 +39,7 @@ absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const Options& options, L
 
 Backend::~Backend() {
   if (storage_ != nullptr) storage_->PrepareToExit();
+  worker_listing_.reset();
   worker_.reset();
   maintenance_.reset();
   record_threads_.reset();  // A thread may still be leaving a function of the API.
@@ -55,32 +57,50 @@ absl::Status Backend::OpenParts() {
   // What dead processes have left. Records stay readable if it fails, as on a full disk.
   if (is_only_host()) queue_->Sweep().IgnoreError();
   TempFolder::RemoveAbandoned(storage_->files().draft_folder());
+  EraseCopies(*storage_);
   RETURN_IF_ERROR(OpenCatalog());
+  editor_.emplace(*catalog_, storage_->files());
   revisions_.emplace(*catalog_, storage_->files(), cache_);
   gate_.emplace(std::move(tokens), options_.max_watchers);
   watchers_.emplace(*queue_);
+  const StopToken shutdown([this] { return gate_->IsClosed(); });
+  feed_.emplace(storage_->connections(), queue_->changes(), shutdown);
   record_threads_.emplace(16);
   const bool judges_alone = is_only_host() && options_.slots > 0;
   job_calls_.emplace(*queue_, *revisions_, languages_, *watchers_, *record_threads_, judges_alone);
-  const ServiceParts parts = {.catalog = *catalog_,
+  const ServiceParts parts = {.storage = *storage_,
+                              .catalog = *catalog_,
+                              .editor = *editor_,
                               .revisions = *revisions_,
                               .records = *records_,
                               .uploads = *uploads_,
                               .queue = *queue_,
                               .watchers = *watchers_,
+                              .feed = *feed_,
                               .jobs = *job_calls_,
                               .host = host_,
                               .metrics = metrics_,
                               .log = log_,
+                              .shutdown = shutdown,
                               .judges_alone = judges_alone,
                               .max_upload_bytes = options_.max_upload_bytes};
   api_.emplace(parts, *gate_, *record_threads_, options_.max_grading_calls,
-               [this](const StopToken& stop) {
-                 absl::StatusOr<v1::Host> host = ExamineHost(sandbox_, host_, stop);
-                 if (host.ok()) host->set_slots(options_.slots);
-                 return host;
-               });
+               [this](const StopToken& stop) { return DescribeHost(stop); });
   return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Host> Backend::DescribeHost(const StopToken& stop) {
+  const absl::StatusOr<std::vector<v1::Host>> workers = queue_->Workers();
+  v1::Host host;
+  if (options_.slots == 0) {
+    RETURN_IF_ERROR(workers.status());
+    host = DescribeServer(sandbox_, languages_, *workers);
+  } else {
+    ASSIGN_OR_RETURN(host, ExamineHost(sandbox_, host_, stop));
+  }
+  host.set_slots(options_.slots);
+  if (workers.ok()) host.mutable_workers()->Add(workers->begin(), workers->end());
+  return host;
 }
 
 absl::Status Backend::OpenCatalog() {
@@ -114,6 +134,10 @@ absl::StatusOr<std::vector<std::string>> Backend::StartJudging() {
                               .log = log_,
                               .is_only_host = is_only_host()},
                   languages, storage_->progress_interval());
+  if (!queue_->is_private()) {
+    worker_listing_ = queue_->ListAsWorker(
+        DescribeWorker(sandbox_, host_, languages, /*are_tested=*/!is_only_host()));
+  }
   return languages;
 }
 

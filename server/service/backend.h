@@ -86,6 +86,7 @@ class Backend {
   absl::Status OpenParts();
   absl::Status OpenCatalog();
   absl::StatusOr<std::vector<std::string>> LanguagesToTake();
+  absl::StatusOr<v1::Host> DescribeHost(const StopToken& stop);
   bool is_only_host() const { return !options_.storage.spans_machines(); }
 
   const Options options_;
@@ -104,13 +105,16 @@ class Backend {
   std::optional<Uploads> uploads_;
   std::unique_ptr<JobQueue> queue_;
   std::unique_ptr<Catalog> catalog_;
+  std::optional<CatalogEditor> editor_;
   std::optional<Revisions> revisions_;
   std::optional<Gate> gate_;
   std::optional<JobWatchers> watchers_;
+  std::optional<ChangeFeed> feed_;
   std::optional<ThreadPool> record_threads_;
   std::optional<JobCalls> job_calls_;
   std::optional<Api> api_;
   std::optional<Worker> worker_;
+  std::unique_ptr<WorkerListing> worker_listing_;
   std::optional<Maintenance> maintenance_;
 };
 

@@ -19,6 +19,11 @@ v1::TestResult WithoutSecrets(const v1::TestResult& test, int number) {
   shown.set_name(absl::StrCat(number));
   shown.set_verdict(test.verdict());
   if (test.has_score()) shown.set_score(test.score());
+  if (!test.has_sample()) return shown;
+  *shown.mutable_sample() = test.sample();
+  *shown.mutable_execution() = test.execution();
+  shown.set_reason(test.reason());
+  if (test.has_difference()) *shown.mutable_difference() = test.difference();
   return shown;
 }
 
@@ -55,6 +60,10 @@ v1::Submission WithoutSecrets(const v1::Submission& record) {
   shown.set_contestant(record.contestant());
   shown.set_request_id(record.request_id());
   *shown.mutable_create_time() = record.create_time();
+  if (record.has_finish_time()) *shown.mutable_finish_time() = record.finish_time();
+  if (record.has_queue()) *shown.mutable_queue() = record.queue();
+  *shown.mutable_labels() = record.labels();
+  shown.set_samples_only(record.samples_only());
   shown.set_state(record.state());
   shown.set_verdict(record.verdict());
   shown.set_payload_pruned(record.payload_pruned());
@@ -71,10 +80,42 @@ v1::Submission WithoutSecrets(const v1::Submission& record) {
 
 }  // namespace
 
-absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record) {
-  if (caller.is_trusted()) return record;
+absl::Status RequireTrusted(const Caller& caller, std::string_view what) {
+  if (caller.is_trusted()) return absl::OkStatus();
+  return absl::PermissionDeniedError(absl::StrCat(what, " needs the role judge"));
+}
+
+absl::Status RestrictToOwn(const Caller& caller, v1::SubmissionFilter& filter) {
+  if (caller.is_trusted()) return absl::OkStatus();
+  if (!filter.caller().empty() && filter.caller() != caller.name) {
+    return absl::PermissionDeniedError("this token may list only its own submissions");
+  }
+  filter.set_caller(caller.name);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Submission> ShownTo(const Caller& caller, v1::Submission record,
+                                       v1::SubmissionView view) {
+  // A view from a later release might be meant to hide something.
+  if (!v1::SubmissionView_IsValid(view)) return absl::InvalidArgumentError("unknown view");
+  const bool is_for_contestant = view == v1::SUBMISSION_VIEW_CONTESTANT;
+  if (caller.is_trusted() && !is_for_contestant) return record;
   if (!MaySee(caller, record)) return absl::NotFoundError("there is no " + record.name());
-  return WithoutSecrets(record);
+  v1::Submission shown = WithoutSecrets(record);
+  if (is_for_contestant) {  // These are the judge system's own.
+    shown.clear_caller();
+    shown.clear_request_id();
+    shown.clear_labels();
+  }
+  return shown;
+}
+
+absl::StatusOr<v1::Change> ShownTo(const Caller& caller, v1::Change change) {
+  if (caller.is_trusted()) return change;
+  ASSIGN_OR_RETURN(*change.mutable_submission(), ShownTo(caller, change.submission()));
+  if (change.has_previous()) *change.mutable_previous() = WithoutSecrets(change.previous());
+  if (change.has_error()) change.mutable_error()->set_message(kAskTheOperator);
+  return change;
 }
 
 v1::Problem ShownTo(const Caller& caller, v1::Problem problem) {

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "server/service/limits.h"
 
 namespace assay {
@@ -24,6 +25,7 @@ constexpr int kLimitedElsewhere = std::numeric_limits<int>::max();
 constexpr auto kKindLimits = std::to_array<KindLimit>({
     {.name = "grading", .max_calls = kLimitedElsewhere},
     {.name = "watching", .max_calls = kLimitedElsewhere},
+    {.name = "streaming", .max_calls = 1000},
     {.name = "records", .max_calls = 10'000},
     {.name = "submitting", .max_calls = 10'000},
     {.name = "running", .max_calls = 10'000},
@@ -118,6 +120,11 @@ bool Gate::Close(absl::Duration patience) {
     return std::ranges::max(calls_) == 0;
   };
   return mutex_.AwaitWithTimeout(absl::Condition(&is_empty), patience);
+}
+
+bool Gate::IsClosed() {
+  const absl::MutexLock lock(mutex_);
+  return closed_;
 }
 
 std::map<std::string_view, int> Gate::CallsInProgress() {

@@ -29,6 +29,7 @@ struct Credentials {
 enum class CallKind {
   kGrading,
   kWatching,
+  kStreaming,
   kRecords,
   kSubmitting,
   kRunning,
@@ -70,6 +71,8 @@ class Gate {
 
   // Refuses new calls, and waits for the others. Returns whether they ended in time.
   bool Close(absl::Duration patience);
+
+  bool IsClosed();
 
   // By the name of their kind.
   std::map<std::string_view, int> CallsInProgress();

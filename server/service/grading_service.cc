@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -129,7 +130,7 @@ absl::Status GradingService::Prepare(Item& item, std::string_view caller) {
   const v1::GradeOutputRequest& request = *item.request;
   item.record.payload = SerialisedPayload(request);
   ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
-                   FindRetried(parts_.records, request, caller, item.record));
+                   FindRetried(parts_.records, request, request.problem(), caller, item.record));
   if (first) {
     item.result = *std::move(first);
     return absl::OkStatus();

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -69,32 +70,78 @@ void AddGuards(const BoxConfig& config, v1::Host& host) {
   AddGuard(host, "processes", Guard::LEVEL_ENFORCED, "RLIMIT_NPROC");
 }
 
+v1::Host ExamineSandbox(Sandbox& sandbox) {
+  v1::Host host;
+  host.set_name(Printable(HostName()));
+  const absl::StatusOr<const BoxConfig*> config = sandbox.config();
+  if (config.ok()) {
+    AddGuards(**config, host);
+  } else {
+    *host.mutable_error() = ToProto(config.status());
+    AddGuard(host, "isolation", Guard::LEVEL_MISSING, config.status().message(), kIsolationRemedy);
+  }
+  return host;
+}
+
+v1::Language& AddLanguage(const std::string& id, const Definition& definition, v1::Host& host) {
+  v1::Language& described = *host.add_languages();
+  described.set_id(Printable(id));
+  described.set_title(definition.data.title());
+  *described.mutable_extensions() = definition.data.extensions();
+  return described;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Host> ExamineHost(Sandbox& sandbox, const HostTools& tools,
                                      const StopToken& stop) {
-  v1::Host host;
-  host.set_name(Printable(HostName()));
-
-  const absl::StatusOr<const BoxConfig*> config = sandbox.config();
-  if (!config.ok()) {
-    *host.mutable_error() = ToProto(config.status());
-    AddGuard(host, "isolation", Guard::LEVEL_MISSING, config.status().message(), kIsolationRemedy);
-    return host;
-  }
-  AddGuards(**config, host);
+  v1::Host host = ExamineSandbox(sandbox);
+  if (host.has_error()) return host;
   for (const auto& [id, definition] : tools.languages.by_id()) {
     if (definition.data.jury_only()) continue;
-    v1::Language& described = *host.add_languages();
-    described.set_id(Printable(id));
-    described.set_title(definition.data.title());
-    *described.mutable_extensions() = definition.data.extensions();
+    v1::Language& described = AddLanguage(id, definition, host);
     const absl::StatusOr<const Language*> language = tools.toolchains.Find(id, stop);
     RETURN_IF_ERROR(stop.Check());
     if (language.ok()) {
       described.set_version((*language)->version());
     } else {
       *described.mutable_error() = ToProto(language.status());
+    }
+  }
+  return host;
+}
+
+v1::Host DescribeWorker(Sandbox& sandbox, const HostTools& tools,
+                        const std::vector<std::string>& languages, bool are_tested) {
+  v1::Host host = are_tested ? ExamineSandbox(sandbox) : v1::Host();
+  host.set_name(Printable(HostName()));
+  host.set_slots(sandbox.slots());
+  for (const std::string& id : languages) {
+    if (!tools.languages.IsInstalled(id)) continue;
+    v1::Language& described = AddLanguage(id, tools.languages.by_id().at(id), host);
+    if (!are_tested) continue;
+    if (const auto language = tools.toolchains.Find(id, {}); language.ok())
+      described.set_version((*language)->version());
+  }
+  return host;
+}
+
+v1::Host DescribeServer(Sandbox& sandbox, const LanguageDefinitions& languages,
+                        const std::vector<v1::Host>& workers) {
+  v1::Host host = ExamineSandbox(sandbox);
+  if (!workers.empty()) host.clear_error();  // The guards still say it.
+  std::map<std::string, std::string> versions;
+  for (const v1::Host& worker : workers) {
+    for (const v1::Language& language : worker.languages())
+      versions.emplace(language.id(), language.version());
+  }
+  for (const auto& [id, definition] : languages.by_id()) {
+    if (definition.data.jury_only()) continue;
+    v1::Language& described = AddLanguage(id, definition, host);
+    if (versions.contains(id)) {
+      described.set_version(versions[id]);
+    } else {
+      *described.mutable_error() = ToProto(HostSetupError("no worker has it"));
     }
   }
   return host;

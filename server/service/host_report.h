@@ -1,6 +1,9 @@
 #ifndef SERVER_SERVICE_HOST_REPORT_H_
 #define SERVER_SERVICE_HOST_REPORT_H_
 
+#include <string>
+#include <vector>
+
 #include "assay/v1/judge_service.pb.h"
 #include "server/languages/toolchains.h"
 #include "server/sandbox/sandbox.h"
@@ -10,6 +13,15 @@ namespace assay {
 // Starts the sandbox and self-tests every language. The only error is being stopped.
 absl::StatusOr<v1::Host> ExamineHost(Sandbox& sandbox, const HostTools& tools,
                                      const StopToken& stop);
+
+// This host, as a worker that takes `languages`. Unless they have been tested, it starts nothing,
+// and so knows neither their versions nor the guards.
+v1::Host DescribeWorker(Sandbox& sandbox, const HostTools& tools,
+                        const std::vector<std::string>& languages, bool are_tested);
+
+// A host without slots, whose languages are those of its workers.
+v1::Host DescribeServer(Sandbox& sandbox, const LanguageDefinitions& languages,
+                        const std::vector<v1::Host>& workers);
 
 }  // namespace assay
 

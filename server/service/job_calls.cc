@@ -1,8 +1,10 @@
 #include "server/service/job_calls.h"
 
+#include <cstdint>
 #include <utility>
 
 #include "server/judging/judge_program.h"
+#include "server/task/id.h"
 #include "server/wire/error.h"
 
 namespace assay {
@@ -12,13 +14,8 @@ namespace {
 v1::Program* ProgramOf(JobRequest& work) {
   if (work.has_run()) return work.mutable_run()->mutable_program();
   if (work.has_hack()) return work.mutable_hack()->mutable_program();
-  if (work.has_rejudge()) return work.mutable_rejudge()->mutable_program();
-  return work.has_stress() ? work.mutable_stress()->mutable_program() : nullptr;
-}
 
-Priority PriorityOf(const JobRequest& work) {
-  if (work.has_stress() || work.has_verify()) return Priority::kStress;
-  return work.has_rejudge() ? Priority::kRejudge : Priority::kLive;
+  return work.has_stress() ? work.mutable_stress()->mutable_program() : nullptr;
 }
 
 absl::StatusOr<JobReply> ResultOf(const absl::StatusOr<JobState>& last) {
@@ -29,15 +26,21 @@ absl::StatusOr<JobReply> ResultOf(const absl::StatusOr<JobState>& last) {
 
 }  // namespace
 
+absl::StatusOr<Priority> QueuePriority(v1::Priority priority) {
+  if (!v1::Priority_IsValid(priority)) return absl::InvalidArgumentError("unknown priority");
+  return priority == v1::PRIORITY_LOW ? Priority::kRejudge : Priority::kLive;
+}
+
 absl::Status JobCalls::Pin(const Task& task, const StopToken& stop) {
   // A private job ends with the command that made it, which has the problem's files at hand.
-  if (queue_.is_private() || task.id().empty()) return absl::OkStatus();
+  if (queue_.is_private() || task.id().empty() || task.id() == kDefinitionId)
+    return absl::OkStatus();
   return revisions_.Pin(task, stop);
 }
 
 absl::Status JobCalls::Start(const Task& task, Request request) {
   JobRequest& work = request.work;
-  Placement placement = {.priority = PriorityOf(work), .owner = request.owner};
+  Placement placement = {.priority = request.priority, .owner = request.owner};
   if (v1::Program* const program = ProgramOf(work)) {
     ASSIGN_OR_RETURN(placement.language, AdmitProgram(task, languages_, *program));
     program->set_language(placement.language);

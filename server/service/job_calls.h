@@ -12,6 +12,9 @@
 
 namespace assay {
 
+// Where a job of a caller's priority goes.
+absl::StatusOr<Priority> QueuePriority(v1::Priority priority);
+
 // Brings jobs into the queue for calls, and their results back. Thread-safe.
 class JobCalls {
  public:
@@ -19,6 +22,7 @@ class JobCalls {
     // Without the problem and its revision.
     JobRequest work;
     std::string owner;
+    Priority priority = Priority::kLive;
     // It must stay valid until `done`.
     StopToken stop;
     // Optional. As a JobWatchers::Listener, it must not block.

@@ -18,7 +18,7 @@ class JobWatchersTest : public testing::Test {
     NewRecord record;
     record.submission.set_state(v1::Submission::STATE_QUEUED);
     record.submission.mutable_program();
-    return KeyOfSubmission(ParseSubmissionName(queue_->AddSubmission(record)->name()).value());
+    return KeyOfSubmission(ParseSubmissionName(queue_->AddSubmission(record, {})->name()).value());
   }
 
   const TempFolder folder_ = TempFolder::Create(testing::TempDir()).value();

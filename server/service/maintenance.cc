@@ -3,17 +3,25 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "absl/time/clock.h"
 #include "server/os/temp_folder.h"
+#include "server/records/changes.h"
 #include "server/records/retention.h"
+#include "server/service/erase_copies.h"
 
 namespace assay {
 
 constexpr absl::Duration kLongestSilence = absl::Seconds(5);
-constexpr absl::Duration kUnusedRevisionLifetime = absl::Hours(24);
+constexpr absl::Duration kChangeLifetime = absl::Hours(30 * 24);
+
+// The rest can wait for the next time, and must not hold up a shutdown.
+StopToken StopSoon() {
+  return StopToken([end = absl::Now() + absl::Seconds(20)] { return absl::Now() > end; });
+}
 
 Maintenance::Maintenance(Storage& storage, JobQueue& queue, Metrics& metrics, Log& log,
                          std::optional<absl::Duration> payload_lifetime)
@@ -23,6 +31,7 @@ Maintenance::Maintenance(Storage& storage, JobQueue& queue, Metrics& metrics, Lo
       log_(log),
       pinger_(absl::Milliseconds(500), [this] { Ping(); }),
       sweeper_(absl::Seconds(1), [this] { TakeBackLostJobs(); }),
+      eraser_(absl::Seconds(1), [this] { EraseCopies(storage_); }),
       file_remover_(absl::Minutes(1), [this] { RemoveUnusedFiles(); }),
       // glibc keeps what a burst of calls has freed, and only for the threads that had it.
       memory_trimmer_(absl::Seconds(2), [] { malloc_trim(0); }) {
@@ -54,15 +63,16 @@ void Maintenance::TakeBackLostJobs() {
 
 void Maintenance::RemoveUnusedFiles() {
   TempFolder::RemoveAbandoned(storage_.files().draft_folder());
-  const absl::StatusOr<std::vector<std::string>> queued = queue_.QueuedProblems();
-  if (queued.ok())
-    storage_.files().PruneRevisions(kUnusedRevisionLifetime, {queued->begin(), queued->end()});
+  // This numbers the changes too, so that a first reader finds few left to number.
+  absl::Status status = ExpireChanges(storage_.connections(), kChangeLifetime, StopSoon());
+  status.Update(CollectRevisions(storage_, kUnusedRevisionLifetime, StopSoon()).status());
+  if (status.ok() || absl::IsUnavailable(status)) return;
+  log_.Write(Log::Level::kWarning, "pruning_unfinished",
+             {{.key = "error", .value = status.message()}});
 }
 
 void Maintenance::PrunePayloads(absl::Duration age) {
-  // The rest can wait for the next time, and must not hold up a shutdown.
-  const StopToken stop([end = absl::Now() + absl::Seconds(20)] { return absl::Now() > end; });
-  const absl::StatusOr<Pruned> pruned = Prune(storage_, age, stop);
+  const absl::StatusOr<Pruned> pruned = Prune(storage_, age, StopSoon());
   if (!pruned.ok()) {
     log_.Write(Log::Level::kWarning, "pruning_unfinished",
                {{.key = "error", .value = pruned.status().message()}});

@@ -27,6 +27,7 @@ class Maintenance {
  private:
   void Ping();
   void TakeBackLostJobs();
+
   void RemoveUnusedFiles();
   void PrunePayloads(absl::Duration age);
 
@@ -37,6 +38,7 @@ class Maintenance {
   std::atomic<bool> last_ping_failed_ = false;
   Periodic pinger_;
   Periodic sweeper_;
+  Periodic eraser_;
   Periodic file_remover_;
   Periodic memory_trimmer_;
   std::optional<Periodic> pruner_;

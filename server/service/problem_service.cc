@@ -4,17 +4,20 @@
 #include <iterator>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "server/judging/grade_outputs.h"
-#include "server/judging/judge_program.h"
 #include "server/judging/time_limit.h"
 #include "server/service/limits.h"
+#include "server/service/tasks.h"
 #include "server/status/status.h"
 #include "server/task/jury.h"
-#include "server/text/decode.h"
+#include "server/text/escape.h"
 #include "server/wire/error.h"
 #include "server/wire/time.h"
 
@@ -24,7 +27,9 @@ absl::StatusOr<v1::ListProblemsResponse> ProblemService::List(
     const v1::ListProblemsRequest& request, const Call& call) const {
   const StopToken stop = call.stop();
   ASSIGN_OR_RETURN(const v1::ListProblemsRequest paged, WithPageSize(request));
-  ASSIGN_OR_RETURN(const std::vector<std::string> ids, parts_.catalog.Ids(stop));
+  ASSIGN_OR_RETURN(std::vector<std::string> ids, parts_.catalog.Ids(stop));
+  if (!call.caller().is_trusted())
+    std::erase_if(ids, [&](auto& id) { return parts_.catalog.IsHidden(id); });
   v1::ListProblemsResponse page;
   auto id = std::ranges::upper_bound(ids, request.page_token());
   for (int room = paged.page_size(); id != ids.end() && room > 0; ++id, --room) {
@@ -48,7 +53,7 @@ absl::StatusOr<v1::ListProblemsResponse> ProblemService::List(
 absl::StatusOr<v1::Problem> ProblemService::Get(const v1::GetProblemRequest& request,
                                                 const Call& call) const {
   const StopToken stop = call.stop();
-  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), stop));
+  ASSIGN_OR_RETURN(const TaskPtr task, FindProblem(parts_, call.caller(), request.problem(), stop));
   v1::Problem description = task->description;
   // A time limit that cannot be derived here is no reason to withhold the rest.
   *description.mutable_limits() = LimitsOf(*task, parts_.host, stop).value_or(description.limits());
@@ -89,46 +94,53 @@ absl::StatusOr<v1::GenerateResponse> ProblemService::Generate(const v1::Generate
   return response;
 }
 
-absl::StatusOr<v1::Problem> ProblemService::Upload(const std::string& id, Source& zip,
-                                                   const StopToken& stop) const {
-  const auto check = [&](const Task& task) { return CheckReadyToJudge(task, stop); };
-  RETURN_IF_ERROR(parts_.catalog.Upload(id, zip, parts_.max_upload_bytes, check, stop));
-  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(id, stop));
-  return task->description;
-}
-
-absl::Status ProblemService::CheckReadyToJudge(const Task& task, const StopToken& stop) const {
-  // A worker may have a language that this host lacks.
-  const auto needed_for_verdicts = [&](const absl::Status& status) {
-    return IsFault(Fault::kHostSetup, status) && !parts_.judges_alone ? absl::OkStatus() : status;
-  };
-  for (const Code& code : task.programs.Deciding()) {
-    RETURN_IF_ERROR(needed_for_verdicts(CompileAll(task, {&code, 1}, parts_.host, stop)));
-  }
-  for (const Code& code : task.programs.AllButReferences()) {
-    const absl::Status compiled = CompileAll(task, {&code, 1}, parts_.host, stop);
-    if (!IsFault(Fault::kHostSetup, compiled)) RETURN_IF_ERROR(compiled);
-  }
-  return needed_for_verdicts(LimitsOf(task, parts_.host, stop).status());
-}
-
-absl::StatusOr<v1::AddTestResponse> ProblemService::AddTest(const v1::AddTestRequest& request,
-                                                            const Call& call) const {
+absl::StatusOr<v1::ListTestsResponse> ProblemService::ListTests(const v1::ListTestsRequest& request,
+                                                                const Call& call) const {
   const StopToken stop = call.stop();
-  const std::string& id = request.problem();
-  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(id, stop));
-  if (task->description.has_scoring()) {
-    return absl::FailedPreconditionError(
-        id + " gives points, so a test needs a group; add it to the package");
+  ASSIGN_OR_RETURN(const v1::ListTestsRequest paged, WithPageSize(request));
+  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), stop));
+  const int count = task->description.tests_size();
+  int index = 0;
+  if (std::string_view token = request.page_token();
+      !token.empty() && !(absl::ConsumePrefix(&token, task->revision() + ".") &&
+                          absl::SimpleAtoi(token, &index) && index >= 0 && index <= count)) {
+    return absl::AbortedError("the page token is not from this revision's list; start again");
   }
-  RETURN_IF_ERROR(RequireValidator(*task));
-  ASSIGN_OR_RETURN(const Case test, task->jury->Solve({CleanInput(request.input())}, stop).front());
-  ASSIGN_OR_RETURN(const std::string input, test.input.Read(kMaxMessageBytes));
-  v1::AddTestResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_test(), parts_.catalog.AddTest(id, input));
-  ASSIGN_OR_RETURN(const TaskPtr revised, parts_.catalog.Find(id, stop));
-  response.set_problem_revision(revised->revision());
-  return response;
+  const std::vector<std::string> groups = GroupsOfTests(*task);
+  v1::ListTestsResponse page;
+  page.set_problem_revision(task->revision());
+  for (; index < count && page.tests_size() < paged.page_size(); ++index) {
+    v1::ListTestsResponse::Test& test = *page.add_tests();
+    test.set_name(task->description.tests(index));
+    test.set_sample(task->tests[index].is_sample);
+    test.set_group(Printable(groups[index]));
+    if (!task->tests[index].is_added) continue;
+    const absl::Status loaded = LoadTestUnlessInvalid(*task, index, stop).status();
+    RETURN_IF_ERROR(stop.Check());
+    if (!loaded.ok()) *test.mutable_error() = ToProto(loaded);
+  }
+  if (index < count) page.set_next_page_token(absl::StrCat(task->revision(), ".", index));
+  return page;
+}
+
+absl::StatusOr<v1::TestDefinition> ProblemService::GetTest(const v1::GetTestRequest& request,
+                                                           const Call& call) const {
+  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), call.stop()));
+  ASSIGN_OR_RETURN(const int index, FindTest(*task, request.test()));
+  ASSIGN_OR_RETURN(const Case data, LoadTest(*task, index, call.stop()));
+  if (std::max(data.input.Size(), data.answer.Size()) > kMaxMessageBytes) {
+    return absl::FailedPreconditionError("test " + request.test() +
+                                         " has a file of more than 64 MiB");
+  }
+  v1::TestDefinition test;
+  test.set_name(request.test());
+  test.set_sample(task->tests[index].is_sample);
+  test.set_group(Printable(GroupsOfTests(*task)[index]));
+  ASSIGN_OR_RETURN(*test.mutable_input(),
+                   BlameHost("the input", data.input.Read(kMaxMessageBytes)));
+  ASSIGN_OR_RETURN(*test.mutable_answer(),
+                   BlameHost("the answer", data.answer.Read(kMaxMessageBytes)));
+  return test;
 }
 
 }  // namespace assay

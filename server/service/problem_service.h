@@ -9,7 +9,7 @@
 
 namespace assay {
 
-// The methods of ProblemService that need no job. Thread-safe.
+// The methods of ProblemService that need no job and change nothing. Thread-safe.
 class ProblemService {
  public:
   explicit ProblemService(const ServiceParts& parts) : parts_(parts) {}
@@ -20,15 +20,12 @@ class ProblemService {
   absl::StatusOr<v1::SolveResponse> Solve(const v1::SolveRequest& request, const Call& call) const;
   absl::StatusOr<v1::GenerateResponse> Generate(const v1::GenerateRequest& request,
                                                 const Call& call) const;
-  absl::StatusOr<v1::AddTestResponse> AddTest(const v1::AddTestRequest& request,
-                                              const Call& call) const;
-  absl::StatusOr<v1::Problem> Upload(const std::string& id, Source& zip,
-                                     const StopToken& stop) const;
+  absl::StatusOr<v1::ListTestsResponse> ListTests(const v1::ListTestsRequest& request,
+                                                  const Call& call) const;
+  absl::StatusOr<v1::TestDefinition> GetTest(const v1::GetTestRequest& request,
+                                             const Call& call) const;
 
  private:
-  // Compiles the jury's programs and settles the limits.
-  absl::Status CheckReadyToJudge(const Task& task, const StopToken& stop) const;
-
   const ServiceParts parts_;
 };
 

@@ -1,22 +1,27 @@
 #include "server/service/rejudge_service.h"
 
 #include <algorithm>
-#include <deque>
-#include <functional>
+#include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/time/clock.h"
 #include "server/judging/grade_outputs.h"
 #include "server/service/limits.h"
-#include "server/wire/error.h"
+#include "server/service/rejudge_reports.h"
+#include "server/service/tasks.h"
+#include "server/task/id.h"
 
 namespace assay {
 namespace {
+
+// So many share a commit.
+constexpr int kRejudgesPerBatch = 100;
 
 absl::StatusOr<v1::Submission> GradeAgain(const Task& task, const Uploads& uploads,
                                           const v1::Payload::Output& work, const StopToken& stop) {
@@ -29,232 +34,232 @@ absl::StatusOr<v1::Submission> GradeAgain(const Task& task, const Uploads& uploa
   return std::move(GradeOutputs(task, {&job, 1}, stop).front());
 }
 
-// One call of Rejudge. Its steps run one at a time, so only the list of them needs a lock.
-class Rejudging : public std::enable_shared_from_this<Rejudging> {
- public:
-  Rejudging(TaskPtr task, bool include_current, CallPtr call, const ServiceParts& parts,
-            ThreadPool& threads)
-      : task_(std::move(task)),
-        include_current_(include_current),
-        call_(std::move(call)),
-        parts_(parts),
-        threads_(threads) {
-    listing_.set_problem(task_->id());
-    listing_.set_page_size(1000);
+absl::StatusOr<v1::SubmissionFilter> FilterToRejudge(const v1::RejudgeRequest& request) {
+  RETURN_IF_ERROR(CheckNameCount(request.names()));
+  v1::SubmissionFilter filter = request.filter();
+  if (filter.problem().empty()) filter.set_problem(request.problem());
+  if (!request.problem().empty() && filter.problem() != request.problem()) {
+    return absl::InvalidArgumentError("the filter names another problem");
   }
+  if (request.names().empty() == (filter.ByteSizeLong() == 0)) {
+    return absl::InvalidArgumentError("give either names, or a problem, a filter or both");
+  }
+  return filter;
+}
 
-  // Unfinished submissions come first, before they can end with a verdict of the old revision.
-  absl::Status Start() {
-    ASSIGN_OR_RETURN(const std::vector<int64_t> ids, parts_.queue.QueuedSubmissions(task_->id()));
-    for (const int64_t id : ids) RETURN_IF_ERROR(Repin(id));
-    Schedule([] {});
-    return absl::OkStatus();
+// The part of one call that chooses submissions and starts their work.
+class Rejudging {
+ public:
+  Rejudging(const v1::RejudgeRequest& request, Call& call, const ServiceParts& parts)
+      : request_(request), call_(call), parts_(parts) {}
+
+  absl::StatusOr<AwaitedRejudgements> Run() {
+    ASSIGN_OR_RETURN(const v1::SubmissionFilter filter, FilterToRejudge(request_));
+    if (!filter.problem().empty() && filter.problem() != kDefinitionId)
+      RETURN_IF_ERROR(TaskOf(filter.problem()).status());
+    if (request_.has_definition()) {
+      ASSIGN_OR_RETURN(const auto package,
+                       DefinitionPackage::Of(request_.definition(), parts_.host.languages));
+      ASSIGN_OR_RETURN(definition_, PinDefinition(parts_, package, stop_));
+    }
+    RETURN_IF_ERROR(request_.names().empty() ? TakeMatching(filter) : TakeNamed());
+    return std::move(awaited_);
   }
 
  private:
-  // Has `step` run on the pool, followed by whatever can start then.
-  void Schedule(std::function<void()> step) {
-    const absl::MutexLock lock(mutex_);
-    steps_.push_back(std::move(step));
-    if (!std::exchange(is_scheduled_, true))
-      threads_.Post([self = shared_from_this()] { self->Work(); });
-  }
-
-  void Work() {
-    while (true) {
-      const bool may_start = status_.ok() && !has_listed_all_ && in_flight_ < kMaxRejudgesAtOnce;
-      if (!may_start && in_flight_ + awaited_ == 0) return call_->Finish(status_);
-      std::function<void()> step;
-      {
-        const absl::MutexLock lock(mutex_);
-        if (!steps_.empty()) {
-          step = std::move(steps_.front());
-          steps_.pop_front();
-        } else if (!may_start) {
-          is_scheduled_ = false;
-          return;
-        }
+  absl::Status TakeNamed() {
+    std::vector<v1::Submission> records;
+    for (const std::string& name : std::set(request_.names().begin(), request_.names().end())) {
+      ASSIGN_OR_RETURN(v1::Submission record, parts_.records.Get(name));
+      if (record.has_stress()) return absl::InvalidArgumentError(name + " is a stress run");
+      if (definition_ != nullptr && record.problem() != kDefinitionId) {
+        return absl::InvalidArgumentError(name + " was not sent with a definition");
       }
-      step ? step() : status_.Update(StartNext());
-      status_.Update(stop_.Check());
+      records.push_back(SummaryWithGroups(std::move(record)));
     }
+    return Take(records);
   }
 
-  absl::Status Repin(int64_t id) {
-    RETURN_IF_ERROR(stop_.Check());
-    const absl::StatusOr<v1::Submission> record = parts_.records.Get(SubmissionName(id));
-    if (absl::IsDataLoss(record.status())) return absl::OkStatus();  // Its next claim fails it.
-    RETURN_IF_ERROR(record.status());
-    if (record->problem_revision() == task_->revision()) return absl::OkStatus();
-    RETURN_IF_ERROR(CheckIsOlder(record->problem_revision()));
-    if (!std::exchange(is_pinned_, true)) RETURN_IF_ERROR(parts_.revisions.Pin(*task_, stop_));
-    ASSIGN_OR_RETURN(const std::optional<v1::Submission> before,
-                     parts_.queue.Repin(id, task_->revision()));
-    if (before) repinned_[before->name()] = Summary(*before);
+  // Newest first, so the unfinished ones move before they end with a verdict of the old revision.
+  absl::Status TakeMatching(v1::SubmissionFilter filter) {
+    if (definition_ != nullptr && filter.problem().empty()) filter.set_problem(kDefinitionId);
+    if (definition_ != nullptr && filter.problem() != kDefinitionId) {
+      return absl::InvalidArgumentError("give a problem or a definition, not both");
+    }
+    PageRequest wanted = {.size = kRejudgesPerBatch};
+    do {
+      ASSIGN_OR_RETURN(const v1::ListSubmissionsResponse page,
+                       parts_.records.List(filter, wanted, stop_));
+      std::vector<v1::Submission> due;
+      std::ranges::copy_if(page.submissions(), std::back_inserter(due),
+                           [&](auto& record) { return IsDue(record); });
+      RETURN_IF_ERROR(Take(due));
+      wanted.token = page.next_page_token();
+    } while (!wanted.token.empty());
     return absl::OkStatus();
   }
 
-  absl::Status StartNext() {
-    while (call_->IsBacklogged() && !stop_.requested()) absl::SleepFor(StopToken::kPollInterval);
-    if (next_ == page_.submissions_size()) {
-      has_listed_all_ = std::exchange(has_listed_any_, true) && page_.next_page_token().empty();
-      if (has_listed_all_) return absl::OkStatus();
-      listing_.set_page_token(page_.next_page_token());
-      ASSIGN_OR_RETURN(page_, parts_.records.List(listing_));
-      next_ = 0;
-      return absl::OkStatus();
-    }
-    v1::Submission listed = page_.submissions(next_++);
-    ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(listed.name()));
-    // It was sent to the old revision at the last moment.
-    if (!HasEnded(listed) && listed.problem_revision() != task_->revision()) {
-      RETURN_IF_ERROR(Repin(id));
-      ASSIGN_OR_RETURN(listed, parts_.records.Get(listed.name()));
-    }
-    if (auto repinned = repinned_.extract(listed.name())) {
-      // A command that judges only its own jobs may be the only process there is.
-      parts_.queue.is_private() ? Report(repinned.mapped(), listed)
-                                : AwaitRepinned(id, std::move(repinned.mapped()));
-    } else if (IsDue(listed)) {
-      if (const absl::Status started = JudgeAgain(listed.name()); !started.ok())
-        Report(listed, started);
-    }
-    return absl::OkStatus();
-  }
-
-  bool IsDue(const v1::Submission& record) const {
+  bool IsDue(const v1::Submission& record) {
+    if (record.has_stress() || record.state() == v1::Submission::STATE_CANCELLED) return false;
     if (record.state() == v1::Submission::STATE_FAILED) return true;
-    return record.state() == v1::Submission::STATE_DONE && !record.has_stress() &&
-           (include_current_ || record.problem_revision() != task_->revision());
+    return (request_.include_current() && HasEnded(record)) ||
+           RevisionFor(record).value_or("") != record.problem_revision();
   }
 
-  void AwaitRepinned(int64_t id, v1::Submission before) {
-    ++awaited_;
-    auto listener = [self = shared_from_this(),
-                     before = std::move(before)](const absl::StatusOr<JobState>& state) {
-      if (state.ok() && !state->has_ended) return true;
-      self->Schedule([self, before, state] {
-        --self->awaited_;
-        if (!state.ok()) return self->Report(before, state.status());
-        const v1::Submission& after = state->reply.submission();
-        if (after.state() == v1::Submission::STATE_FAILED)
-          return self->Report(before, absl::InternalError(after.reason()));
-        self->Report(before, after);
-      });
-      return false;
-    };
-    parts_.watchers.Watch(KeyOfSubmission(id), stop_, std::move(listener));
-  }
-
-  absl::Status JudgeAgain(std::string_view name) {
-    ASSIGN_OR_RETURN(v1::Submission before, parts_.records.GetWithPayload(name));
-    RETURN_IF_ERROR(CheckIsOlder(before.problem_revision()));
-    if (!before.payload().has_source()) {
-      ASSIGN_OR_RETURN(v1::Submission result,
-                       GradeAgain(*task_, parts_.uploads, before.payload().output(), stop_));
-      Report(before, Replace(before, result));
-      return absl::OkStatus();
+  absl::Status Take(const std::vector<v1::Submission>& records) {
+    std::vector<const v1::Submission*> programs;
+    for (const v1::Submission& record : records) {
+      RETURN_IF_ERROR(stop_.Check());
+      if (const absl::Status known = RevisionFor(record).status(); !known.ok()) {
+        Send(MakeRejudgement(record, known));
+      } else if (request_.dry_run()) {
+        SendWithoutResult(record);
+      } else if (record.has_program()) {
+        programs.push_back(&record);
+      } else {
+        Send(MakeRejudgement(record, GradeOutputAgain(record)));
+      }
     }
-    JobCalls::Request job = {.owner = call_->caller().name, .stop = stop_};
-    *job.work.mutable_rejudge() = WorkOf(before);
-    before.clear_payload();
-    before.clear_earlier_results();
-    job.done = [self = shared_from_this(), before](const absl::StatusOr<JobReply>& reply) {
-      self->Schedule([self, before, reply] {
-        --self->in_flight_;
-        self->Report(before,
-                     reply.ok() ? self->Replace(before, reply->submission()) : reply.status());
-      });
-    };
-    RETURN_IF_ERROR(parts_.jobs.Start(*task_, std::move(job)));
-    ++in_flight_;
+    if (programs.empty()) return absl::OkStatus();
+
+    ASSIGN_OR_RETURN(const int64_t position, parts_.feed.LastPosition());
+    ASSIGN_OR_RETURN(const std::vector<Requeued> outcomes, Queue(programs));
+    // Otherwise it could undo a rejudge on a newer revision that had come in between.
+    while (HaveProblemsChanged()) RETURN_IF_ERROR(Queue(programs).status());
+    for (size_t i = 0; i < programs.size(); ++i) NoteOutcome(*programs[i], outcomes[i], position);
     return absl::OkStatus();
   }
 
-  absl::StatusOr<v1::Submission> Replace(const v1::Submission& before,
-                                         const v1::Submission& result) {
-    absl::StatusOr<v1::Submission> stored = parts_.records.Replace(before, result);
-    if (!absl::IsAborted(stored.status())) return stored;
-    // Another rejudge came first. Of the two, the one on the current revision has the last word.
-    ASSIGN_OR_RETURN(const v1::Submission now, parts_.records.Get(before.name()));
-    RETURN_IF_ERROR(CheckIsCurrent());
-    return parts_.records.Replace(now, result);
+  absl::StatusOr<v1::Submission> GradeOutputAgain(const v1::Submission& listed) {
+    ASSIGN_OR_RETURN(const v1::Submission before, parts_.records.GetWithPayload(listed.name()));
+    // Found anew and after the record, so that a result of a newer revision stays.
+    ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(before.problem(), stop_));
+    ASSIGN_OR_RETURN(v1::Submission result,
+                     GradeAgain(*task, parts_.uploads, before.payload().output(), stop_));
+    return parts_.records.Replace(before, std::move(result));
   }
 
-  absl::Status CheckIsCurrent() const {
-    ASSIGN_OR_RETURN(const TaskPtr current, parts_.catalog.Find(task_->id(), stop_));
-    if (current->revision() == task_->revision()) return absl::OkStatus();
-    return absl::AbortedError("the problem has changed meanwhile; rejudge again");
+  // Waits for room in the queue.
+  absl::StatusOr<std::vector<Requeued>> Queue(const std::vector<const v1::Submission*>& programs) {
+    std::vector<RejudgeOrder> orders;
+    for (const v1::Submission* record : programs) {
+      RejudgeOrder& order = orders.emplace_back();
+      ASSIGN_OR_RETURN(order.submission_id, ParseSubmissionName(record->name()));
+      if (record->problem() == kDefinitionId && definition_ == nullptr) continue;
+      ASSIGN_OR_RETURN(order.revision, RevisionFor(*record));
+      // A server may be the one to judge what was queued before this command.
+      if (!parts_.queue.is_private() || !HasEnded(*record)) RETURN_IF_ERROR(Pin(record->problem()));
+    }
+    std::vector<Requeued> outcomes;
+    while (outcomes.size() < orders.size()) {
+      RETURN_IF_ERROR(stop_.Check());
+      ASSIGN_OR_RETURN(
+          const std::vector<Requeued> more,
+          parts_.queue.Rejudge(std::span(orders).subspan(outcomes.size()), call_.caller().name));
+      outcomes.insert(outcomes.end(), more.begin(), more.end());
+      if (outcomes.size() < orders.size()) absl::SleepFor(absl::Milliseconds(100));
+    }
+    return outcomes;
   }
 
-  // A result of a newer revision must stay. A revision that is met while the task is still the
-  // current one is older, so the catalog is asked once for each.
-  absl::Status CheckIsOlder(const std::string& revision) {
-    if (older_revisions_.contains(revision)) return absl::OkStatus();
-    RETURN_IF_ERROR(CheckIsCurrent());
-    older_revisions_.insert(revision);
-    return absl::OkStatus();
+  void NoteOutcome(const v1::Submission& record, Requeued outcome, int64_t position) {
+    if (outcome == Requeued::kPruned)
+      return Send(MakeRejudgement(record, PayloadPrunedError(record.name())));
+    if (outcome == Requeued::kGone)
+      return Send(
+          MakeRejudgement(record, absl::NotFoundError("it has been deleted, or is damaged")));
+    if (request_.detach()) return SendWithoutResult(record);
+    // A command that judges only its own jobs may be the only process there is.
+    if (parts_.queue.is_private() && outcome != Requeued::kAdded) {
+      return outcome == Requeued::kJoined
+                 ? SendWithoutResult(record)
+                 : Send(MakeRejudgement(record, parts_.records.Get(record.name())));
+    }
+    awaited_.Await(*ParseSubmissionName(record.name()), position,
+                   outcome == Requeued::kUnfinished ? std::optional(record) : std::nullopt);
   }
 
-  void Report(v1::Submission before, const absl::StatusOr<v1::Submission>& after) {
-    if (stop_.requested()) return;
+  absl::StatusOr<std::string> RevisionFor(const v1::Submission& record) {
+    if (record.problem() == kDefinitionId)
+      return definition_ != nullptr ? definition_->revision() : record.problem_revision();
+    ASSIGN_OR_RETURN(const TaskPtr task, TaskOf(record.problem()));
+    return task->revision();
+  }
+
+  absl::StatusOr<TaskPtr> TaskOf(const std::string& id) {
+    const auto [known, is_new] = tasks_.try_emplace(id);
+    if (is_new) known->second = parts_.catalog.Find(id, stop_);
+    return known->second;
+  }
+
+  absl::Status Pin(const std::string& id) {
+    if (id == kDefinitionId || !pinned_.insert(id).second) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const TaskPtr task, TaskOf(id));
+    return parts_.revisions.Pin(*task, stop_);
+  }
+
+  // Of those that were looked at since the last call, which it forgets.
+  bool HaveProblemsChanged() {
+    pinned_.clear();
+    return std::ranges::any_of(std::exchange(tasks_, {}), [&](const auto& known) {
+      const absl::StatusOr<TaskPtr> now = parts_.catalog.Find(known.first, stop_);
+      return known.second.ok() && now.ok() && (*now)->revision() != (*known.second)->revision();
+    });
+  }
+
+  void SendWithoutResult(const v1::Submission& record) {
     v1::Rejudgement news;
-    if (after.ok()) {
-      *news.mutable_after() = Summary(*after);
-      // One that was unfinished had no result to change.
-      news.set_changed(HasEnded(before) && ResultsDiffer(before, *after));
-    } else {
-      *news.mutable_error() = ToProto(after.status());
-    }
-    before.clear_payload();
-    before.clear_earlier_results();
-    *news.mutable_before() = Summary(std::move(before));
-    call_->Send(news);
+    *news.mutable_before() = Summary(record);
+    Send(news);
   }
 
-  const TaskPtr task_;
-  const bool include_current_;
-  const CallPtr call_;
-  const StopToken stop_ = call_->stop();
+  void Send(const v1::Rejudgement& news) {
+    while (call_.IsBacklogged() && !call_.stop().requested() && !stop_.requested())
+      absl::SleepFor(StopToken::kPollInterval);
+    if (!call_.stop().requested()) call_.Send(news);
+  }
+
+  const v1::RejudgeRequest& request_;
+  Call& call_;
   const ServiceParts& parts_;
-  ThreadPool& threads_;
-
-  absl::Mutex mutex_;
-  std::deque<std::function<void()>> steps_ ABSL_GUARDED_BY(mutex_);
-  bool is_scheduled_ ABSL_GUARDED_BY(mutex_) = false;
-
-  v1::ListSubmissionsRequest listing_;
-  v1::ListSubmissionsResponse page_;
-  int next_ = 0;
-  bool has_listed_any_ = false;
-  bool has_listed_all_ = false;
-  bool is_pinned_ = false;
-  // What lists showed of each before, by name.
-  std::map<std::string, v1::Submission> repinned_;
-  std::set<std::string> older_revisions_;
-  // Its own jobs, and the repinned submissions that it waits for.
-  int in_flight_ = 0;
-  int awaited_ = 0;
-  absl::Status status_;
+  const StopToken stop_ = request_.dry_run() ? call_.stop() : parts_.shutdown;
+  // Null unless the request has one.
+  TaskPtr definition_;
+  std::map<std::string, absl::StatusOr<TaskPtr>> tasks_;
+  std::set<std::string> pinned_;
+  AwaitedRejudgements awaited_;
 };
 
 }  // namespace
 
-absl::Status StartRejudging(const v1::RejudgeRequest& request, const CallPtr& call,
-                            const ServiceParts& parts, ThreadPool& threads) {
-  ASSIGN_OR_RETURN(TaskPtr task, parts.catalog.Find(request.problem(), call->stop()));
-  return std::make_shared<Rejudging>(std::move(task), request.include_current(), call, parts,
-                                     threads)
-      ->Start();
-}
-
-bool ResultsDiffer(const v1::Submission& before, const v1::Submission& after) {
-  const auto is_same = [](const v1::GroupResult& one, const v1::GroupResult& other) {
-    return one.name() == other.name() && one.verdict() == other.verdict() &&
-           one.score() == other.score();
+absl::Status Rejudge(const v1::RejudgeRequest& request, const CallPtr& call,
+                     const ServiceParts& parts) {
+  if (request.detach() && parts.queue.is_private()) {
+    return absl::FailedPreconditionError("without a server, nobody would go on with the work");
+  }
+  ASSIGN_OR_RETURN(const int64_t start, parts.feed.LastPosition());
+  absl::StatusOr<AwaitedRejudgements> awaited = Rejudging(request, *call, parts).Run();
+  if (!awaited.ok() && parts.shutdown.requested())
+    return absl::UnavailableError("the server is shutting down; rejudge again for the rest");
+  RETURN_IF_ERROR(awaited.status());
+  if (awaited->empty()) {
+    call->Finish(absl::OkStatus());
+    return absl::OkStatus();
+  }
+  auto listener = [call, awaited = *std::move(awaited)](
+                      const absl::StatusOr<std::span<const LoggedChange>>& page) mutable {
+    for (const LoggedChange& logged : page.value_or(std::span<const LoggedChange>())) {
+      if (const std::optional<v1::Rejudgement> news = awaited.Take(logged)) call->Send(*news);
+    }
+    if (page.ok() && !awaited.empty()) return true;
+    call->Finish(page.status());
+    return false;
   };
-  return before.verdict() != after.verdict() || before.score() != after.score() ||
-         !std::ranges::equal(before.program().groups(), after.program().groups(), is_same);
+  parts.feed.Follow({.position = start,
+                     .stop = call->stop(),
+                     .is_backlogged = [call] { return call->IsBacklogged(); },
+                     .listener = std::move(listener)});
+  return absl::OkStatus();
 }
 
 }  // namespace assay

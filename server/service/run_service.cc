@@ -3,15 +3,29 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "server/judging/run_program.h"
 #include "server/service/limits.h"
+#include "server/service/tasks.h"
+#include "server/task/id.h"
+#include "server/wire/time.h"
 
 namespace assay {
 
 absl::Status RunService::Run(const v1::RunProgramRequest& request, const CallPtr& call) const {
-  JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
-  ASSIGN_OR_RETURN(const TaskPtr task, request.problem().empty()
-                                           ? TaskWithoutProblem()
-                                           : parts_.catalog.Find(request.problem(), job.stop));
+  RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
+  if (FromProto(request.limits().cpu_time()) > absl::Seconds(10) ||
+      request.limits().memory_bytes() > 1024 * kMiB) {
+    RETURN_IF_ERROR(RequireTrusted(call->caller(), "more than 10 s or 1 GiB"));
+  }
+  JobCalls::Request job = {.owner = OwnerOf(call->caller(), request.contestant()),
+                           .stop = call->stop()};
+  ASSIGN_OR_RETURN(job.priority, QueuePriority(request.priority()));
+  ASSIGN_OR_RETURN(const TaskPtr task,
+                   request.problem().empty()
+                       ? TaskWithoutProblem()
+                       : FindProblem(parts_, call->caller(), request.problem(), job.stop));
+  RETURN_IF_ERROR(CheckRunRequest(*task, request));
   *job.work.mutable_run() = request;
   job.done = [call](absl::StatusOr<JobReply> reply) {
     if (reply.ok()) call->Send(ShownTo(call->caller(), std::move(*reply->mutable_run())));
@@ -25,6 +39,10 @@ absl::Status RunService::Hack(const v1::HackRequest& request, const CallPtr& cal
                    parts_.records.GetWithPayload(request.submission()));
   if (!target.payload().has_source()) {
     return absl::FailedPreconditionError(target.name() + " is an output, not a program");
+  }
+  if (target.problem() == kDefinitionId) {
+    return absl::FailedPreconditionError(
+        "a definition has no validator to say whether an input is fair");
   }
   JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(target.problem(), job.stop));
@@ -42,6 +60,7 @@ absl::Status RunService::Verify(const v1::VerifyProblemRequest& request,
   JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), job.stop));
   *job.work.mutable_verify() = request;
+  job.priority = Priority::kStress;
   job.progress = [call](const JobReply& news) {
     if (!call->IsBacklogged()) call->Send(news.verification());
   };
@@ -59,7 +78,8 @@ absl::Status RunService::Stress(const v1::StressRequest& request, const CallPtr&
     return LimitError(
         absl::StrCat(kMaxStressRuns, " stress runs are in progress; try again later"));
   }
-  JobCalls::Request job = {.owner = OwnerOf(call->caller().name, request.contestant()),
+  JobCalls::Request job = {.owner = OwnerOf(call->caller(), request.contestant()),
+                           .priority = Priority::kStress,
                            .stop = call->stop()};
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), job.stop));
   *job.work.mutable_stress() = request;

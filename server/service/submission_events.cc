@@ -16,6 +16,7 @@ v1::SubmissionEvent StageEvent(const v1::Submission& submission, v1::Submission:
   shown.clear_reason();
   shown.clear_difference();
   shown.clear_score();
+  shown.clear_finish_time();
   shown.mutable_program()->clear_tests();
   shown.mutable_program()->clear_groups();
   return event;
@@ -31,7 +32,8 @@ std::vector<v1::SubmissionEvent> SubmissionEvents::NewIn(const v1::Submission& s
   // Tests are news of a running submission, even if it has ended since.
   const bool ended = HasEnded(submission);
   const v1::Submission::State state = ended ? v1::Submission::STATE_RUNNING : submission.state();
-  const std::tuple stage(state, program.has_compilation());
+  const std::tuple stage(state, program.has_compilation(), submission.queue().ahead(),
+                         submission.queue().no_worker());
   const bool is_new_stage = std::exchange(stage_, stage) != stage || is_new_run;
   std::vector<v1::SubmissionEvent> events;
   if (is_new_stage && !(ended && program.tests().empty()))

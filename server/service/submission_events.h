@@ -1,6 +1,7 @@
 #ifndef SERVER_SERVICE_SUBMISSION_EVENTS_H_
 #define SERVER_SERVICE_SUBMISSION_EVENTS_H_
 
+#include <cstdint>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -18,8 +19,8 @@ class SubmissionEvents {
  private:
   // The revision and the attempt. When either changes, the tests start anew.
   std::tuple<std::string, int> run_;
-  // The state, and whether compiling has ended.
-  std::tuple<v1::Submission::State, bool> stage_;
+  // The state, whether compiling has ended, and the fields of its QueuePosition.
+  std::tuple<v1::Submission::State, bool, int64_t, bool> stage_;
   int sent_tests_ = 0;
 };
 

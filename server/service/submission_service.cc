@@ -1,23 +1,53 @@
 #include "server/service/submission_service.h"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "server/judging/judge_program.h"
+#include "server/service/record_service.h"
 #include "server/service/retries.h"
 #include "server/service/submission_events.h"
+#include "server/service/tasks.h"
+#include "server/task/limits.h"
 
 namespace assay {
 namespace {
 
-absl::StatusOr<v1::Submission> RecordShownTo(const Caller& caller,
-                                             const absl::StatusOr<JobState>& state) {
-  RETURN_IF_ERROR(state.status());
-  return ShownTo(caller, state->reply.submission());
+absl::Status CheckCreation(const v1::CreateSubmissionRequest& request, const Caller& caller) {
+  if (request.run_all_tests()) RETURN_IF_ERROR(RequireTrusted(caller, "running all tests"));
+  if (request.has_definition()) RETURN_IF_ERROR(RequireTrusted(caller, "sending a definition"));
+  if (request.limits().ByteSizeLong() > 0)
+    RETURN_IF_ERROR(RequireTrusted(caller, "setting limits"));
+  if (request.has_definition() && !request.problem().empty()) {
+    return absl::InvalidArgumentError(
+        "give a problem or a definition, not both; a label can hold your own id");
+  }
+  return CheckOverrides(request.limits());
 }
 
-absl::StatusOr<JobKey> KeyOfName(std::string_view name) {
+std::string SerialisedPayload(const v1::CreateSubmissionRequest& request) {
+  v1::Payload payload;
+  v1::Payload::Source& work = *payload.mutable_source();
+  *work.mutable_program() = request.program();
+  work.set_run_all_tests(request.run_all_tests());
+  work.set_samples_only(request.samples_only());
+  if (request.limits().ByteSizeLong() > 0) *work.mutable_limits() = request.limits();
+  return payload.SerializeAsString();
+}
+
+absl::StatusOr<v1::Submission> RecordShownTo(const Caller& caller,
+                                             const absl::StatusOr<JobState>& state,
+                                             v1::SubmissionView view) {
+  RETURN_IF_ERROR(state.status());
+  return ShownTo(caller, state->reply.submission(), view);
+}
+
+absl::StatusOr<JobKey> KeyToWatch(std::string_view name, v1::SubmissionView view) {
+  if (view == v1::SUBMISSION_VIEW_FULL || !v1::SubmissionView_IsValid(view)) {
+    return absl::InvalidArgumentError("the view must be the basic one or the contestant's");
+  }
   ASSIGN_OR_RETURN(const int64_t id, ParseSubmissionName(name));
   // The other keys are those of calls.
   if (id <= 0) return absl::NotFoundError("there is no " + SubmissionName(id));
@@ -30,43 +60,55 @@ absl::StatusOr<v1::Submission> SubmissionService::Create(const v1::CreateSubmiss
                                                          const Call& call) const {
   const Caller& caller = call.caller();
   const StopToken stop = call.stop();
-  if (request.run_all_tests() && !caller.is_trusted()) {
-    return absl::PermissionDeniedError("running all tests needs the role judge");
+  RETURN_IF_ERROR(CheckCreation(request, caller));
+  Placement placement = {.owner = OwnerOf(caller, request.contestant())};
+  ASSIGN_OR_RETURN(placement.priority, QueuePriority(request.priority()));
+  std::optional<DefinitionPackage> package;
+  if (request.has_definition()) {
+    ASSIGN_OR_RETURN(package, DefinitionPackage::Of(request.definition(), parts_.host.languages));
   }
-  v1::Payload payload;
-  *payload.mutable_source()->mutable_program() = request.program();
-  payload.mutable_source()->set_run_all_tests(request.run_all_tests());
-  NewRecord record = {.payload = payload.SerializeAsString()};
-  ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
-                   FindRetried(parts_.records, request, caller.name, record));
-  if (first) return ShownTo(caller, *std::move(first));
+  NewRecord record = {.payload = SerialisedPayload(request), .has_definition = package.has_value()};
+  ASSIGN_OR_RETURN(
+      std::optional<v1::Submission> first,
+      FindRetried(parts_.records, request, package ? package->revision() : request.problem(),
+                  caller.name, record));
+  if (first) return Show(*std::move(first), caller);
 
-  ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), stop));
-  ASSIGN_OR_RETURN(const std::string language,
-                   AdmitProgram(*task, parts_.host.languages, request.program()));
-  // Where others judge, it is for them to know which languages work.
-  const absl::Status works =
-      parts_.judges_alone ? parts_.host.toolchains.Find(language, stop).status() : absl::OkStatus();
-  if (IsFault(Fault::kHostSetup, works)) {
-    return caller.is_trusted()
-               ? works
-               : absl::InvalidArgumentError("this judge does not offer " + language);
-  }
+  ASSIGN_OR_RETURN(const TaskPtr task, package
+                                           ? PinDefinition(parts_, *package, stop)
+                                           : FindProblem(parts_, caller, request.problem(), stop));
+  ASSIGN_OR_RETURN(placement.language, Admit(request, *task, call));
   RETURN_IF_ERROR(stop.Check());
   RETURN_IF_ERROR(parts_.jobs.Pin(*task, stop));
 
   v1::Submission& submission = record.submission;
-  submission.set_problem(request.problem());
+  submission.set_problem(task->id());
   submission.set_problem_revision(task->revision());
   submission.set_state(v1::Submission::STATE_QUEUED);
-  submission.mutable_program()->set_language(language);
-  ASSIGN_OR_RETURN(v1::Submission queued, parts_.queue.AddSubmission(std::move(record)));
-  return ShownTo(caller, std::move(queued));
+  submission.set_samples_only(request.samples_only());
+  submission.mutable_program()->set_language(placement.language);
+  ASSIGN_OR_RETURN(v1::Submission queued, parts_.queue.AddSubmission(std::move(record), placement));
+  return Show(std::move(queued), caller);
+}
+
+absl::StatusOr<std::string> SubmissionService::Admit(const v1::CreateSubmissionRequest& request,
+                                                     const Task& task, const Call& call) const {
+  if (request.samples_only()) RETURN_IF_ERROR(RequireSamples(task));
+  ASSIGN_OR_RETURN(std::string language,
+                   AdmitProgram(task, parts_.host.languages, request.program()));
+  // Where others judge, it is for them to know which languages work.
+  const absl::Status works = parts_.judges_alone
+                                 ? parts_.host.toolchains.Find(language, call.stop()).status()
+                                 : absl::OkStatus();
+  if (!IsFault(Fault::kHostSetup, works)) return language;
+  return call.caller().is_trusted()
+             ? works
+             : absl::InvalidArgumentError("this judge does not offer " + language);
 }
 
 absl::StatusOr<v1::Submission> SubmissionService::Cancel(const v1::CancelSubmissionRequest& request,
                                                          const Call& call) const {
-  ASSIGN_OR_RETURN(v1::Submission before, Get(request.name(), call.caller()));
+  ASSIGN_OR_RETURN(v1::Submission before, GetRecord(parts_, call.caller(), request.name()));
   if (HasEnded(before)) return before;
   // They could watch a test fail, and take it back.
   if (before.state() != v1::Submission::STATE_QUEUED && !call.caller().is_trusted()) {
@@ -74,17 +116,17 @@ absl::StatusOr<v1::Submission> SubmissionService::Cancel(const v1::CancelSubmiss
         "it is being judged; cancelling it now needs the role judge");
   }
   RETURN_IF_ERROR(parts_.queue.CancelSubmission(request.name()));
-  return Get(request.name(), call.caller());
+  return GetRecord(parts_, call.caller(), request.name());
 }
 
 absl::Status SubmissionService::Watch(const v1::WatchSubmissionRequest& request,
                                       const CallPtr& call) const {
-  ASSIGN_OR_RETURN(const JobKey key, KeyOfName(request.name()));
-  auto listener = [call,
+  ASSIGN_OR_RETURN(const JobKey key, KeyToWatch(request.name(), request.view()));
+  auto listener = [call, view = request.view(),
                    events = SubmissionEvents()](const absl::StatusOr<JobState>& state) mutable {
     // A slow reader gets the same tests later.
     if (state.ok() && !state->has_ended && call->IsBacklogged()) return true;
-    absl::StatusOr<v1::Submission> record = RecordShownTo(call->caller(), state);
+    absl::StatusOr<v1::Submission> record = RecordShownTo(call->caller(), state, view);
     if (record.ok()) {
       for (const v1::SubmissionEvent& event : events.NewIn(*record)) call->Send(event);
       if (!state->has_ended) return true;
@@ -101,19 +143,20 @@ absl::Status SubmissionService::Watch(const v1::WatchSubmissionRequest& request,
 
 absl::Status SubmissionService::Wait(const v1::WaitSubmissionRequest& request,
                                      const CallPtr& call) const {
-  ASSIGN_OR_RETURN(const JobKey key, KeyOfName(request.name()));
-  parts_.watchers.Watch(key, call->stop(), [call](const absl::StatusOr<JobState>& state) {
-    if (state.ok() && !state->has_ended && MaySee(call->caller(), state->reply.submission()))
-      return true;
-    call->FinishWith(RecordShownTo(call->caller(), state));
-    return false;
-  });
+  ASSIGN_OR_RETURN(const JobKey key, KeyToWatch(request.name(), request.view()));
+  parts_.watchers.Watch(
+      key, call->stop(), [call, view = request.view()](const absl::StatusOr<JobState>& state) {
+        if (state.ok() && !state->has_ended && MaySee(call->caller(), state->reply.submission()))
+          return true;
+        call->FinishWith(RecordShownTo(call->caller(), state, view));
+        return false;
+      });
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::Submission> SubmissionService::Get(std::string_view name,
-                                                      const Caller& caller) const {
-  ASSIGN_OR_RETURN(v1::Submission record, parts_.records.Get(name));
+absl::StatusOr<v1::Submission> SubmissionService::Show(v1::Submission record,
+                                                       const Caller& caller) const {
+  parts_.queue.AddPosition(record).IgnoreError();  // The submission stands without it.
   return ShownTo(caller, std::move(record));
 }
 

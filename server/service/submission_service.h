@@ -1,6 +1,7 @@
 #ifndef SERVER_SERVICE_SUBMISSION_SERVICE_H_
 #define SERVER_SERVICE_SUBMISSION_SERVICE_H_
 
+#include <string>
 #include <string_view>
 
 #include "assay/v1/judge_service.pb.h"
@@ -24,7 +25,11 @@ class SubmissionService {
   absl::Status Wait(const v1::WaitSubmissionRequest& request, const CallPtr& call) const;
 
  private:
-  absl::StatusOr<v1::Submission> Get(std::string_view name, const Caller& caller) const;
+  // Refuses a program that no worker could judge on this task. Returns its language.
+  absl::StatusOr<std::string> Admit(const v1::CreateSubmissionRequest& request, const Task& task,
+                                    const Call& call) const;
+  // For a record that has just been stored or found.
+  absl::StatusOr<v1::Submission> Show(v1::Submission record, const Caller& caller) const;
 
   const ServiceParts parts_;
 };

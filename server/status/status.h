@@ -85,6 +85,11 @@ absl::Status InContext(std::string_view context, const absl::Status& status);
 absl::Status BlameProblem(std::string_view context, const absl::Status& status);
 absl::Status BlameHost(std::string_view context, const absl::Status& status);
 
+// For a problem that the caller has just sent: makes its fault theirs, as INVALID_ARGUMENT.
+inline absl::Status BlameCaller(const absl::Status& status) {
+  return IsFault(Fault::kProblem, status) ? absl::InvalidArgumentError(status.message()) : status;
+}
+
 template <typename T>
 absl::StatusOr<T> InContext(std::string_view context, absl::StatusOr<T> result) {
   if (result.ok()) return result;

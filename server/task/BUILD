@@ -14,11 +14,13 @@ assay_library(
         "//server/judging:__pkg__",
         "//server/jury:__pkg__",
         "//server/plugins:__pkg__",
+        "//server/records:__pkg__",
         "//server/testing:__pkg__",
     ],
     deps = [
-        "//proto:submission",
+        "//proto:problem_definition",
         "//server/sandbox:runner",
+        "//server/wire:serialise",
         "//server/wire:time",
     ],
 )

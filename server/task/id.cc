@@ -32,4 +32,12 @@ absl::Status CheckProblemId(std::string_view id) { return CheckName("problem id"
 
 absl::Status CheckTestName(std::string_view name) { return CheckName("test name", name, "-_./"); }
 
+absl::Status CheckGivenName(std::string_view kind, std::string_view name) {
+  if (!name.empty() && name.size() <= kLongestName && Printable(name) == name)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s is not a valid %s: use 1 to %d bytes of printable text", Quote(name),
+                      kind, kLongestName));
+}
+
 }  // namespace assay

@@ -7,9 +7,14 @@
 
 namespace assay {
 
+// The id of every task that was sent as a ProblemDefinition. No problem of the catalog can have it.
+inline constexpr const char* kDefinitionId = "(definition)";
+
 // These return INVALID_ARGUMENT with the rule that was broken.
 absl::Status CheckProblemId(std::string_view id);
 absl::Status CheckTestName(std::string_view name);
+// For a name that a judge system has given, which may be in any script.
+absl::Status CheckGivenName(std::string_view kind, std::string_view name);
 
 }  // namespace assay
 

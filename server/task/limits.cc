@@ -96,4 +96,19 @@ v1::Limits WithAllowance(v1::Limits limits, const v1::Problem& problem, std::str
   return limits;
 }
 
+void OverrideLimits(const v1::Limits& overrides, v1::Limits& limits) {
+  if (overrides.has_cpu_time()) limits.clear_cpu_time();  // Or seconds and nanos would mix.
+  limits.MergeFrom(overrides);
+}
+
+absl::Status CheckOverrides(const v1::Limits& overrides) {
+  v1::Problem problem;
+  problem.mutable_limits()->set_memory_bytes(kMiB);
+  OverrideLimits(overrides, *problem.mutable_limits());
+  const absl::Status checked = CheckLimits(problem);
+  return checked.ok()
+             ? checked
+             : absl::InvalidArgumentError(absl::StrCat("the request: ", checked.message()));
+}
+
 }  // namespace assay

@@ -20,6 +20,12 @@ void AddJudgeRules(v1::Problem& problem);
 // Refuses limits, allowances and macros that no program could be run with.
 absl::Status CheckLimits(const v1::Problem& problem);
 
+// Replaces each of `limits` that is set in `overrides`.
+void OverrideLimits(const v1::Limits& overrides, v1::Limits& limits);
+
+// CheckLimits for a request's overrides, as the caller's fault.
+absl::Status CheckOverrides(const v1::Limits& overrides);
+
 // `limits` with the language's allowance, and the default for output.
 v1::Limits WithAllowance(v1::Limits limits, const v1::Problem& problem, std::string_view language);
 

@@ -20,9 +20,17 @@ using Bundle = std::map<std::string, Path>;
 class TaskLoader {
  public:
   struct Match {
+    // Of the matches with one id, only those of the first kind count. Several of them are a
+    // conflict.
+    enum class Certainty {
+      kSure,
+      kFallback,
+      // A folder that is a problem only if nothing in it is.
+      kGuess,
+    };
+
     std::string id;
-    // Whether it gives way to another problem with that id, and so is no conflict.
-    bool is_fallback = false;
+    Certainty certainty = Certainty::kSure;
   };
 
   virtual ~TaskLoader() = default;

@@ -1,11 +1,73 @@
 #include "server/task/task.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
 #include "server/task/limits.h"
+#include "server/text/decode.h"
+#include "server/text/escape.h"
+#include "server/text/suggest.h"
 
 namespace assay {
 
+namespace {
+
+void NoteGroups(const Group& group, const std::string& outer, std::vector<std::string>& names) {
+  if (group.test >= 0) names[group.test] = outer;
+  for (const Group& member : group.members) {
+    NoteGroups(member, group.name.empty() ? outer : group.name, names);
+  }
+}
+
+}  // namespace
+
 absl::StatusOr<Case> LoadTest(const Task& task, int index, const StopToken& stop) {
-  return BlameProblem("", task.jury->MakeTest(task.tests[index], stop));
+  absl::StatusOr<Case> test = LoadTestUnlessInvalid(task, index, stop);
+  return absl::IsInvalidArgument(test.status()) ? BlameProblem("", test.status()) : test;
+}
+
+absl::StatusOr<Case> LoadTestUnlessInvalid(const Task& task, int index, const StopToken& stop) {
+  const Test& test = task.tests[index];
+  if (!test.given_answer) {
+    absl::StatusOr<Case> made = task.jury->MakeTest(test, stop);
+    if (test.is_added && absl::IsInvalidArgument(made.status())) return made;
+    return BlameProblem("", std::move(made));
+  }
+  Case given = {.input = std::get<Content>(test.input),
+                .answer = *test.given_answer,
+                .settings = &test.settings};
+  if (task.programs.trims_for_checkers) {
+    ASSIGN_OR_RETURN(const std::string answer, given.answer.Read(given.answer.Size()));
+    given.answer_for_checkers = Content::Own(TrimLineEnds(answer));
+  }
+  return given;
+}
+
+absl::StatusOr<int> FindTest(const Task& task, std::string_view name) {
+  const auto& names = task.description.tests();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found != names.end()) return static_cast<int>(found - names.begin());
+  return absl::NotFoundError(
+      absl::StrCat(task.id(), " has no test ", Quote(name),
+                   DidYouMean(name, std::vector<std::string>(names.begin(), names.end()))));
+}
+
+std::vector<std::string> GroupsOfTests(const Task& task) {
+  std::vector<std::string> names(task.tests.size());
+  NoteGroups(task.groups, "", names);
+  return names;
+}
+
+void ShowSample(std::string_view input, std::string_view answer, Test& test, v1::Problem& problem) {
+  if (problem.interactive() || problem.samples_size() >= kMaxShownSamples ||
+      std::max(std::ssize(input), std::ssize(answer)) > kMaxShownSampleBytes) {
+    return;
+  }
+  test.sample_position = problem.samples_size();
+  v1::Sample& sample = *problem.add_samples();
+  sample.set_input(input);
+  sample.set_answer(answer);
 }
 
 absl::Status RequireValidator(const Task& task) {
@@ -17,6 +79,11 @@ absl::Status RequireValidator(const Task& task) {
 absl::Status RequireGenerator(const Task& task) {
   if (task.has_generator) return absl::OkStatus();
   return absl::FailedPreconditionError(task.id() + " has no generator that takes a seed");
+}
+
+absl::Status RequireSamples(const Task& task) {
+  if (std::ranges::any_of(task.tests, &Test::is_sample)) return absl::OkStatus();
+  return absl::InvalidArgumentError(task.id() + " has no samples");
 }
 
 TaskPtr TaskWithoutProblem() {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -66,6 +67,8 @@ struct TimeRules {
 
 inline constexpr int kMaxTests = 10'000;
 inline constexpr int kRevisionLength = 16;
+inline constexpr int kMaxShownSamples = 20;
+inline constexpr int64_t kMaxShownSampleBytes = 64 << 10;
 
 // One revision of a problem, whatever it came from. It is shared as a const, and an edit makes a
 // new one.
@@ -86,8 +89,6 @@ struct Task {
   // How often a program may run on one test.
   int passes = 1;
 
-  // The ids of the languages that contestants may use. Empty for all.
-  std::vector<std::string> languages;
   // The language to use, where it is installed, in place of the one that a file's extension gives.
   std::map<std::string, std::string> substitutes;
   std::optional<int64_t> max_source_bytes;
@@ -118,9 +119,22 @@ using TaskPtr = std::shared_ptr<const Task>;
 // `index` is a position in `task.tests`. An invalid test is the problem's fault.
 absl::StatusOr<Case> LoadTest(const Task& task, int index, const StopToken& stop);
 
-// These two refuse a task without that capability, as the caller's fault.
+// The same, but an added test that the validator rejects is INVALID_ARGUMENT.
+absl::StatusOr<Case> LoadTestUnlessInvalid(const Task& task, int index, const StopToken& stop);
+
+// A position in `task.tests`, or NOT_FOUND.
+absl::StatusOr<int> FindTest(const Task& task, std::string_view name);
+
+// For each test, the name of the innermost group that has it, or "".
+std::vector<std::string> GroupsOfTests(const Task& task);
+
+// Lists a test's data among the problem's samples, if it is small enough and there is room.
+void ShowSample(std::string_view input, std::string_view answer, Test& test, v1::Problem& problem);
+
+// These refuse a task without that capability, as the caller's fault.
 absl::Status RequireValidator(const Task& task);
 absl::Status RequireGenerator(const Task& task);
+absl::Status RequireSamples(const Task& task);
 
 // The task of a program that is run without a problem. It has limits, and no tests or jury.
 TaskPtr TaskWithoutProblem();

@@ -79,8 +79,14 @@ struct Test {
   std::variant<StoredFile, Content, GeneratorCall, Recipe> input;
   // Without it, the reference solution gives the answer.
   std::optional<StoredFile> answer;
+  // An answer that an operator gave with the input, which is then a Content. The jury sees neither.
+  std::optional<Content> given_answer;
   TestSettings settings;
+  // Whether an operator added its input, which a later validator may reject.
+  bool is_added = false;
   bool is_sample = false;
+  // Its position in `description.samples`, if it is shown there.
+  std::optional<int> sample_position;
   // What a sample shows in place of its own files.
   std::optional<StoredFile> shown_input;
   std::optional<StoredFile> shown_answer;

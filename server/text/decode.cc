@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -95,6 +96,16 @@ std::string CleanText(std::string_view bytes) {
   DecodingSource decoded(raw);
   std::string text = *ReadAll(decoded, std::numeric_limits<size_t>::max());  // Memory cannot fail.
   UnifyLineEnds(text);
+  return text;
+}
+
+absl::StatusOr<std::string> CleanTestData(std::string_view bytes) {
+  std::string text = CleanText(bytes);
+  // Sources are converted to UTF-8, so no program's text could match another encoding.
+  if (!simdutf::validate_utf8(text.data(), text.size())) {
+    return absl::InvalidArgumentError("it is not valid UTF-8; save it as that");
+  }
+  if (absl::StrContains(text, '\0')) return absl::InvalidArgumentError(kHoldsNul);
   return text;
 }
 

@@ -10,6 +10,9 @@
 
 namespace assay {
 
+inline constexpr std::string_view kHoldsNul =
+    "it holds NUL bytes, as UTF-16 does; save it as UTF-8";
+
 // Drops a byte-order mark, and converts what it marks as UTF-16 to UTF-8. Broken UTF-16 becomes
 // U+FFFD. Anything else passes unchanged.
 class DecodingSource final : public Source {
@@ -35,6 +38,9 @@ class DecodingSource final : public Source {
 
 // Decodes as above, and makes every line end LF. CRs doubled by a second conversion count once.
 std::string CleanText(std::string_view bytes);
+
+// CleanText for a test's input or answer, which must then be UTF-8 without NUL.
+absl::StatusOr<std::string> CleanTestData(std::string_view bytes);
 
 // CleanText, with the no-break spaces of web pages turned into spaces.
 std::string CleanInput(std::string_view bytes);

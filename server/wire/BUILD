@@ -53,3 +53,9 @@ assay_fuzzer(
     name = "parse_request_fuzzer",
     deps = [":parse_request"],
 )
+
+assay_library(
+    name = "serialise",
+    hdrs = ["serialise.h"],
+    deps = ["@env//:protobuf"],
+)

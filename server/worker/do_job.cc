@@ -3,6 +3,7 @@
 #include "server/analysis/stress.h"
 #include "server/analysis/verify.h"
 #include "server/judging/judge_program.h"
+#include "server/judging/run_program.h"
 #include "server/judging/run_tests.h"
 
 namespace assay {

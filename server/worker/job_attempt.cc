@@ -22,7 +22,7 @@ absl::StatusOr<JobReply> JobAttempt::Run(
                    RetryDuringOutage([&] { return parts_.queue.RequestOf(job_); }, stop_));
   ASSIGN_OR_RETURN(const TaskPtr task, RetryDuringOutage([&] { return FindTask(request); }, stop_));
   const auto edit_progress = [this](absl::FunctionRef<void(JobReply&)> edit) {
-    if (job_.priority == Priority::kRejudge) return;  // Nobody watches those.
+    if (job_.is_rejudge()) return;  // Nobody watches those.
     const absl::MutexLock lock(mutex_);
     edit(progress_);
     has_news_ = true;
@@ -97,10 +97,11 @@ void JobAttempt::LogEnding(const absl::StatusOr<JobReply>& result) const {
     parts_.metrics.CountFailure("job");
   }
   if (!job_.is_submission()) return;  // Its call has a line in the log.
-  if (result.ok()) parts_.metrics.CountVerdict(result->submission());
+  if (result.ok() && !job_.is_rejudge()) parts_.metrics.CountVerdict(result->submission());
   const std::string_view verdict =
       result.ok() ? std::string_view(v1::Verdict_Name(result->submission().verdict())) : "";
-  parts_.log.Write(result.ok() ? Log::Level::kInfo : Log::Level::kError, "judged",
+  parts_.log.Write(result.ok() ? Log::Level::kInfo : Log::Level::kError,
+                   job_.is_rejudge() ? "rejudged" : "judged",
                    {{.key = "submission", .value = submission_name_},
                     {.key = "verdict", .value = verdict},
                     {.key = "error", .value = status.message()}});

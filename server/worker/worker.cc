@@ -15,9 +15,7 @@ constexpr size_t kRememberedPutBacks = 10'000;
 
 bool IsBackground(const Job& job) { return job.priority == Priority::kStress; }
 
-bool JudgesTests(const Job* job) {
-  return job->is_submission() || job->priority == Priority::kRejudge;
-}
+bool JudgesTests(const Job* job) { return job->is_submission(); }
 
 std::vector<std::string> WithLaneForAnyWorker(std::vector<std::string> languages) {
   languages.emplace_back();

@@ -88,6 +88,7 @@ assay_binary(
     deps = [
         ":running_server",
         "//proto:judge_service",
+        "//proto:problem_service",
         "//server/wire:time",
     ],
 )

@@ -1,5 +1,5 @@
 // Judging programs through a real server. Usage: judging ASSAY SOLUTIONS
-// [compile|slots|stress|seeds]
+// [compile|slots|stress|seeds|definition]
 
 #include <algorithm>
 #include <atomic>
@@ -45,6 +45,9 @@ constexpr std::string_view kTypical = R"cc(
 constexpr std::string_view kGenerator = R"c(
 #include <stdio.h>
 #include <stdlib.h>
+#include <vector>
+#include <utility>
+#include "assay/v1/problem_service.pb.h"
 int main(int count, char** arguments) {
   srand(atoi(arguments[1]));
   int n = 1 + rand() % 250;
@@ -120,6 +123,76 @@ void Slots(const std::string& assay) {
   }
 }
 
+// Thirty tests of `numbers` numbers each, to be summed.
+v1::ProblemDefinition SumDefinition(int numbers) {
+  v1::ProblemDefinition definition;
+  definition.mutable_limits()->mutable_cpu_time()->set_seconds(2);
+  definition.mutable_limits()->set_memory_bytes(256 * kMiB);
+  for (int64_t first = 100'000; first < 100'030; ++first) {
+    v1::TestDefinition& test = *definition.add_tests();
+    int64_t sum = 0;
+    for (int64_t number = first; number < first + numbers; sum += number++)
+      absl::StrAppend(test.mutable_input(), number, "\n");
+    test.set_answer(absl::StrCat(sum, "\n"));
+  }
+  return definition;
+}
+
+void UploadInputs(const Client& client, v1::ProblemDefinition& definition) {
+  for (v1::TestDefinition& test : *definition.mutable_tests()) {
+    v1::CreateUploadRequest request;
+    request.set_chunk(test.input());
+    bool is_first = true;
+    test.set_input_upload(Must(client.Send<v1::Upload>(request, [&] {
+                            return std::exchange(is_first, false);
+                          })).name());
+  }
+}
+
+// The program is compiled already, so that nothing hides what a definition costs.
+void Definition(const Client& client, int numbers, bool uploads) {
+  v1::CreateSubmissionRequest sent;
+  sent.mutable_program()->set_language("c");
+  sent.mutable_program()->set_source(
+      "#include <stdio.h>\nint main() { long sum = 0, x; while (scanf(\"%ld\", &x) == 1) sum += x; "
+      "printf(\"%ld\\n\", sum); }");
+  v1::CreateSubmissionRequest stored = sent;
+  *sent.mutable_definition() = SumDefinition(numbers);
+  const size_t test_bytes = sent.definition().tests(0).input().size();
+  if (uploads) UploadInputs(client, *sent.mutable_definition());
+  v1::PutProblemRequest put;
+  put.set_problem("sum");
+  put.set_problem_revision("*");
+  *put.mutable_definition() = sent.definition();
+  stored.set_problem(Must(client.Call<v1::Problem>(put)).id());
+
+  const auto judge = [&](const v1::CreateSubmissionRequest& request) {
+    v1::WaitSubmissionRequest wait;
+    wait.set_name(Must(client.Call<v1::Submission>(request)).name());
+    const v1::Submission judged = Must(client.Call<v1::Submission>(wait));
+    CHECK(judged.verdict() == v1::VERDICT_ACCEPTED && judged.program().tests_size() == 30)
+        << judged.reason();
+  };
+  judge(sent);
+  judge(stored);
+  std::vector<double> sent_seconds;
+  std::vector<double> stored_seconds;
+  for (int round = 0; round < 51; ++round) {
+    sent_seconds.push_back(Seconds([&] { judge(sent); }));
+    stored_seconds.push_back(Seconds([&] { judge(stored); }));
+  }
+  const double ours = Median(sent_seconds);
+  const double theirs = Median(stored_seconds);
+  absl::PrintF("30 tests of %d bytes, %s: as a definition %.1f ms, stored %.1f ms: %.2fx\n",
+               test_bytes, uploads ? "uploaded" : "inline", 1000 * ours, 1000 * theirs,
+               ours / theirs);
+}
+
+void Definitions(const Client& client) {
+  for (const int numbers : {2, 1500, 150'000}) Definition(client, numbers, /*uploads=*/false);
+  Definition(client, 150'000, /*uploads=*/true);
+}
+
 void StressRate(const Client& client, const Path& solutions) {
   constexpr int kInputs = 500;
   const Path right = solutions / "boj-2484/accepted/plain.c";
@@ -180,5 +253,6 @@ int main(int argc, char** argv) {
   if (wanted("compile")) assay::bench::Compiling(RunningServer(argv[1]).client());
   if (wanted("slots")) assay::bench::Slots(argv[1]);
   if (wanted("stress")) assay::bench::StressRate(RunningServer(argv[1]).client(), solutions);
+  if (wanted("definition")) assay::bench::Definitions(RunningServer(argv[1]).client());
   if (wanted("seeds")) assay::bench::Seeds(RunningServer(argv[1]).client(), solutions);
 }

@@ -59,8 +59,11 @@ class Queue {
   }
 
   double Add(int count, const char* language) {
-    return Rate(8, count,
-                [&](int, int number) { Must(jobs_->AddSubmission(Queued(number, language))); });
+    return Rate(8, count, [&](int, int number) {
+      const NewRecord record = Queued(number, language);
+      Must(jobs_->AddSubmission(record,
+                                {.owner = record.submission.contestant(), .language = language}));
+    });
   }
 
   // What a worker does for one submission.

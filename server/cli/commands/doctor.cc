@@ -16,6 +16,18 @@
 namespace assay {
 namespace {
 
+void PrintWorkers(const v1::Host& host) {
+  Table workers({"WORKER", ">SLOTS", "LANGUAGES"});
+  for (const v1::Host& worker : host.workers()) {
+    workers.Add({worker.name(), absl::StrCat(worker.slots()),
+                 absl::StrJoin(worker.languages(), " ",
+                               [](std::string* text, const v1::Language& language) {
+                                 *text += language.id();
+                               })});
+  }
+  Print(workers.ToString() + "\n");
+}
+
 void PrintHost(const v1::Host& host) {
   Table guards({"GUARD", "LEVEL", "HOW"});
   for (const v1::Host::Guard& guard : host.guards()) {
@@ -35,6 +47,7 @@ void PrintHost(const v1::Host& host) {
                    language.has_error() ? language.error().message() : language.version()});
   }
   Print("\n" + languages.ToString() + "\n");
+  if (!host.workers().empty()) PrintWorkers(host);
   std::string ability = absl::StrCat("judges programs, ", host.slots(), " at a time");
   if (host.slots() == 0) ability = "leaves programs to other processes";
   if (host.has_error()) ability = "grades outputs only: " + host.error().message();

@@ -37,7 +37,7 @@ class Export final : public Command {
       }
       for (const v1::Submission& listed : page.submissions()) {
         ASSIGN_OR_RETURN(const v1::Submission record,
-                         full_ ? session.GetInFull(listed.name()) : listed);
+                         full_ ? session.Get(listed.name(), v1::SUBMISSION_VIEW_FULL) : listed);
         as_csv ? Print(CsvRow(record)) : PrintJsonLine(record);
       }
       request.set_page_token(page.next_page_token());

@@ -5,11 +5,13 @@
 #include "assay/v1/judge_service.pb.h"
 #include "assay/v1/submission.pb.h"
 #include "server/cli/command.h"
+#include "server/cli/definition_argument.h"
 #include "server/cli/print.h"
 #include "server/cli/print_submission.h"
 #include "server/cli/program_argument.h"
 #include "server/cli/session.h"
 #include "server/status/status.h"
+#include "server/task/id.h"
 namespace assay {
 namespace {
 
@@ -18,16 +20,31 @@ class JudgeSource final : public Command {
   CLI::App& Declare(CLI::App& program) override {
     CLI::App& command =
         *program.add_subcommand("judge", "Compile a program, run the tests and record it");
-    AddProblemArgument(command, problem_);
+    command
+        .add_option("PROBLEM", problem_,
+                    "An id, a package, a folder or zip of tests, or a definition in JSON")
+        ->required();
     source_.Declare(command);
     command.add_flag("--all", run_all_, "Go on after a test fails");
+    command.add_flag_callback(
+        "--samples", [this] { request_.set_samples_only(true); }, "Run only the samples");
+    command.add_flag_callback(
+        "--low-priority", [this] { request_.set_priority(v1::PRIORITY_LOW); },
+        "Let other programs go first");
+    AddLimitsOptions(command, [this] { return request_.mutable_limits(); });
     AddLabelOptions(command, request_);
     return command;
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(*request_.mutable_program(), source_.Read());
-    ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));
+    // A server cannot read this machine's folder. A bare name is an id there.
+    if (IsDefinitionFile(problem_) ||
+        (session.remote() && IsFolder(problem_) && !CheckProblemId(problem_).ok())) {
+      ASSIGN_OR_RETURN(*request_.mutable_definition(), ReadDefinitionArgument(session, problem_));
+    } else {
+      ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));
+    }
     request_.set_run_all_tests(run_all_);
     ASSIGN_OR_RETURN(const auto queued, session.Call<v1::Submission>(request_));
     ASSIGN_OR_RETURN(const v1::SubmissionEvent last,

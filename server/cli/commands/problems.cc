@@ -13,6 +13,7 @@
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
+#include "server/cli/print_problem.h"
 #include "server/cli/session.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
@@ -55,6 +56,7 @@ void PrintDetails(const v1::Problem& problem) {
     Print("\nSample input:\n" + lines(sample.input()) + "Answer:\n" + lines(sample.answer()));
   }
   Print("\nTests: " + Printable(absl::StrJoin(problem.tests(), " "), kShown) + "\n");
+  PrintSettings(problem);
 }
 
 class ListProblems final : public Command {

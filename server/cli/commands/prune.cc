@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <optional>
 
@@ -9,6 +11,7 @@
 #include "server/cli/keep_days.h"
 #include "server/cli/print.h"
 #include "server/records/retention.h"
+#include "server/service/erase_copies.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
 
@@ -28,11 +31,16 @@ class PrunePayloads final : public Command {
     ASSIGN_OR_RETURN(const Storage::Options options, ExistingStorage(session.options()));
     ASSIGN_OR_RETURN(const std::unique_ptr<Storage> store, Storage::Open(options));
     ASSIGN_OR_RETURN(const Pruned pruned, Prune(*store, *age_));
+    EraseCopies(*store);
+    ASSIGN_OR_RETURN(const int64_t revisions,
+                     CollectRevisions(*store, std::min(*age_, kUnusedRevisionLifetime)));
     Print(session.json()
-              ? absl::StrFormat("{\"payloads\": %d, \"uploads\": %d}\n", pruned.payloads,
-                                pruned.uploads)
-              : absl::StrFormat("deleted %s and %s from %s\n", Counted(pruned.payloads, "payload"),
-                                Counted(pruned.uploads, "upload"), Printable(store->place())));
+              ? absl::StrFormat("{\"payloads\": %d, \"uploads\": %d, \"revisions\": %d}\n",
+                                pruned.payloads, pruned.uploads, revisions)
+              : absl::StrFormat("deleted %s and %s from %s, and %s\n",
+                                Counted(pruned.payloads, "payload"),
+                                Counted(pruned.uploads, "upload"), Printable(store->place()),
+                                Counted(revisions, "unused revision")));
     return Exit::kDone;
   }
 

@@ -10,6 +10,7 @@
 #include "server/cli/command.h"
 #include "server/cli/files.h"
 #include "server/cli/print.h"
+#include "server/cli/print_problem.h"
 #include "server/cli/session.h"
 #include "server/formats/recognise.h"
 #include "server/status/status.h"
@@ -22,11 +23,12 @@ namespace {
 class UploadPackage final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
-    CLI::App& command =
-        *program.add_subcommand("upload", "Add a zipped package to the catalog, or replace it");
+    CLI::App& command = *program.add_subcommand(
+        "upload", "Add a zip of a package or of tests to the catalog, or replace it");
     command.add_option("ZIP", file_, "The package, or - for stdin")->required();
     command.add_option("--id", id_, "The problem's id; by default the file's name")
         ->type_name("ID");
+    command.add_flag("--hide", hides_, "Keep it from the role submit");
     return command;
   }
 
@@ -35,6 +37,7 @@ class UploadPackage final : public Command {
     ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, file.Open());
     v1::UploadProblemRequest request;
     request.set_problem(id_.empty() ? PackageId(file_, Format::kZip) : id_);
+    request.set_hidden(hides_);
     bool is_first = true;
     const auto fill = [&]() -> absl::StatusOr<bool> {
       ASSIGN_OR_RETURN(const std::string_view chunk, source->Next());
@@ -44,15 +47,14 @@ class UploadPackage final : public Command {
     ASSIGN_OR_RETURN(const Client* client, session.Connect());
     ASSIGN_OR_RETURN(const auto problem,
                      InContext(file_, client->Send<v1::Problem>(request, fill)));
-    const std::string line = absl::StrCat(problem.id(), " has revision ", problem.revision(),
-                                          ", with ", Counted(problem.test_count(), "test"));
-    session.json() ? PrintJson(problem) : Print(Printable(line) + "\n");
+    session.json() ? PrintJson(problem) : PrintRevision(problem);
     return Exit::kDone;
   }
 
  private:
   std::string file_;
   std::string id_;
+  bool hides_ = false;
 };
 
 }  // namespace

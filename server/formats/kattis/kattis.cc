@@ -216,7 +216,7 @@ absl::StatusOr<Task> ReadKattis(PackageFiles& files) {
   ReadConstants(yaml.Map("constants"), task);
   for (const std::string& code : yaml.Words("languages").value_or(SplitWords(""))) {
     if (code == "all") continue;
-    std::ranges::copy(KattisLanguages(code), std::back_inserter(task.languages));
+    for (const std::string& id : KattisLanguages(code)) task.description.add_languages(id);
   }
   RETURN_IF_ERROR(yaml.status());
 

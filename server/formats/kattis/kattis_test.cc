@@ -64,7 +64,9 @@ limits: {time_limit: 1.5, memory: 100, code: 2, time_resolution: 0.5, validation
   EXPECT_EQ(task.max_source_bytes.value(), 2048);
   EXPECT_EQ(task.time_rules.step * task.time_rules.fast_factor, absl::Milliseconds(1500));
   EXPECT_EQ(task.passes, 3);
-  EXPECT_EQ(Words(task.languages), "cpp pypy python");
+  EXPECT_EQ(
+      Words(std::vector(task.description.languages().begin(), task.description.languages().end())),
+      "cpp pypy python");
   EXPECT_EQ(Words(task.tests.at(1).settings.arguments), "x 5");
   EXPECT_EQ(task.programs.interactor.value().files.size(), 2);
   EXPECT_TRUE(task.description.interactive() && task.programs.checkers.empty());
