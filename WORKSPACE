@@ -1,6 +1,7 @@
 workspace(name = "assay")
 
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
+load("//tools/build:npm.bzl", "npm_modules")
 load("//tools/build:repositories.bzl", "assay_repositories")
 
 http_archive(
@@ -17,3 +18,9 @@ http_archive(
 )
 
 assay_repositories()
+
+npm_modules(
+    name = "site_example_modules",
+    lock = "//docs:examples/site/package-lock.json",
+    package = "//docs:examples/site/package.json",
+)

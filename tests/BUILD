@@ -77,3 +77,16 @@ end_to_end_test(
     name = "formats_test",
     tags = ["unsanitized"],
 )
+
+end_to_end_test(name = "definitions_test")
+
+end_to_end_test(name = "changes_test")
+
+end_to_end_test(
+    name = "site_guide_test",
+    data = [
+        "//docs",
+        "@site_example_modules//:package.json",
+    ],
+    tags = ["unsanitized"],
+)

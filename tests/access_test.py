@@ -5,7 +5,7 @@ from pathlib import Path
 
 import grpc
 import pytest
-from packages import SUM_IN_C, cases, one_test, write
+from packages import SUM_IN_C, cases, definition, one_test, write
 
 from assay.v1 import grader_service_pb2, judge_service_pb2, problem_service_pb2
 from harness import PATIENCE, Server, fails_with, program, verdict, wait_until
@@ -142,6 +142,69 @@ def test_a_submitter_learns_nothing_of_the_tests(guarded, exit_code, expected):
     with fails_with("FAILED_PRECONDITION", "its operator can see why"):
         kim.submit("broken", SUM_IN_C)
     assert "undeclared" in kim.judge("secret", "int main() { x; }").program.compilation.output
+
+
+def test_a_contestants_view_has_the_samples_and_no_secret(guarded):
+    site = acting_as(guarded, "site")
+    view = {"view": "SUBMISSION_VIEW_CONTESTANT"}
+    sent = {"definition": definition(), "run_all_tests": True, "labels": {"note": "700 300"}}
+    name = site.submit("", LEAKER % 0, **sent).name
+    seen = [*site.watch(name, **view), site.wait(name, **view), site.get(name, **view)]
+    assert (
+        "700 300" in str(site.get(name).program) and "large" in site.get(name).program.tests[1].name
+    )
+    assert not any(telling in str(seen) for telling in ("700 300", '"700', '"1000', "large"))
+    sample, secret = seen[-1].program.tests
+    assert (sample.sample.input, sample.sample.answer) == (b"1 2\n", b"3\n")
+    assert (sample.sample.output, sample.execution.stderr) == (b"1 2\n\n", "1 2\n")
+    assert [field.name for field, _ in secret.ListFields()] == ["name", "verdict"]
+
+    only = site.judge("", SUM_IN_C, definition=definition(b"0"), samples_only=True)
+    assert (verdict(only), only.samples_only, only.program.test_count) == ("ACCEPTED", True, 1)
+    with fails_with("INVALID_ARGUMENT", "has no samples"):
+        site.submit("secret", SUM_IN_C, samples_only=True)
+
+
+def test_a_submitter_sets_no_terms_and_follows_only_their_own(guarded):
+    kim, lee = acting_as(guarded, "kim"), acting_as(guarded, "lee")
+    for terms in {"definition": definition()}, {"limits": {"memory_bytes": 1 << 30}}:
+        with fails_with("PERMISSION_DENIED", "needs the role judge"):
+            kim.submit("", SUM_IN_C, **terms)
+    with fails_with("PERMISSION_DENIED"):
+        kim.call("RunProgram", program=program(SUM_IN_C), limits={"cpu_time": {"seconds": 11}})
+    kim.judge("secret", LEAKER % 0)
+    other = lee.judge("secret", SUM_IN_C).name
+    assert kim.call("BatchGetSubmissions", names=[other]).results[0].error.code == 5
+    acting_as(guarded, "root").call("DeleteSubmissions", names=[other])
+    assert {change.submission.caller for change in kim.changes()} == {"kim"}
+    assert "hidden_name" not in str(kim.changes())
+
+
+@pytest.mark.parametrize("problem", ["boj-2484", "final"])
+def test_a_hidden_problem_does_not_exist_for_a_submitter(guarded, problem):
+    kim, site, root = (acting_as(guarded, name) for name in ("kim", "site", "root"))
+    if problem == "final":
+        root.call("PutProblem", problem=problem, definition=definition(), hidden=True)
+    else:
+        root.call("UpdateProblem", problem=problem, settings={"hidden": True})
+    assert site.problem(problem).hidden
+    for asked in problem, problem + "x":
+        for method in "GetProblem", "CreateSubmission", "RunProgram":
+            with pytest.raises(grpc.RpcError) as caught:
+                kim.call(method, problem=asked)
+            assert caught.value.details() == f'unknown problem "{asked}"'
+    for size in range(1, 6):
+        assert problem not in str(kim.call("ListProblems", page_size=size))
+    root.call("UpdateProblem", problem=problem, update_mask={"paths": ["hidden"]})
+    assert kim.problem(problem).revision == site.problem(problem).revision
+
+
+def test_behind_one_token_contestants_take_turns(serve, tmp_path):
+    server = serve("--tokens", write_tokens(tmp_path / "tokens"), "--slots", "0")
+    site = acting_as(server, "site")
+    for _ in range(15):
+        site.submit("boj-2480", SUM_IN_C, contestant="kim")
+    assert site.submit("boj-2480", SUM_IN_C, contestant="lee").queue.ahead <= 2
 
 
 def test_no_secret_reaches_a_program(serve, tmp_path, monkeypatch):

@@ -1,21 +1,24 @@
-"""Two servers and three workers, while workers are killed and paused and PostgreSQL restarts.
+"""Two servers, three workers and a reader of the changes, while processes are killed and paused and
+PostgreSQL restarts.
 
 $ASSAY_CHAOS_SUBMISSIONS makes it longer.
 """
 
 import collections
+import contextlib
 import json
 import os
 import random
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 from cluster import sql
-from packages import SUM_IN_C, kattis, write
+from packages import SUM_IN_C, definition, kattis, write
 
-from harness import PATIENCE, verdict
+from harness import PATIENCE, kind, verdict
 
 COUNT = int(os.environ.get("ASSAY_CHAOS_SUBMISSIONS", "150"))
 LEASE = "--lease-seconds", "2"
@@ -38,12 +41,36 @@ def see_through(servers, number, source):
         try:
             server = servers[tries % 2]
             labels = {"request_id": str(number), "contestant": f"team-{number % 10}"}
-            return servers[number % 2].wait(server.submit("sum", source, **labels).name)
+            if number % 3 == 0:
+                name = server.submit("sum", source, **labels).name
+            else:  # Several send each definition, and new ones keep coming.
+                test = {"input": b"5 %d" % (number // 10), "answer": b"%d" % (5 + number // 10)}
+                name = server.submit("", source, definition=definition(tests=[test]), **labels).name
+            return servers[number % 2].wait(name)
         except grpc.RpcError as error:
             if error.code().name != "UNAVAILABLE" or time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
     raise AssertionError("the database never came back")
+
+
+def follow(servers, seen, is_over):
+    """What a judge system does too: it goes on from its cursor, at whichever server answers."""
+    cursor = ""
+    for tries in range(100_000):
+        if is_over():
+            return
+        try:
+            stream = servers[tries % 2].call("WatchChanges", cursor=cursor, until_now=tries % 5 > 0)
+            for count, change in enumerate(stream):
+                cursor = change.cursor
+                seen += [change] if kind(change) != "CHECKPOINT" else []
+                if count == 40 or is_over():
+                    stream.cancel()
+                    break
+        except grpc.RpcError as error:
+            assert error.code().name in ("UNAVAILABLE", "DEADLINE_EXCEEDED"), error
+        time.sleep(0.05)
 
 
 def test_every_submission_gets_its_verdict_once(cluster, postgres, tmp_path):
@@ -63,13 +90,29 @@ def test_every_submission_gets_its_verdict_once(cluster, postgres, tmp_path):
         time.sleep(3.5)
         victim.send_signal(signal.SIGCONT)
 
+    def kill_server():
+        index = chance.randrange(2)
+        victim = servers[index]
+        victim.kill()
+        servers[index] = cluster.server("--problems", problem, *LEASE)
+
     def restart():
         postgres.stop(chance.choice(["fast", "immediate"]))
         postgres.start()
 
     expected = chance.choices(list(PROGRAMS), k=COUNT)
-    troubles = [kill, pause, restart] * max(2, COUNT // 150)
-    with ThreadPoolExecutor(32) as pool:
+    troubles = [kill, pause, restart, kill_server] * max(2, COUNT // 150)
+    seen = []
+    over = threading.Event()
+
+    def finished():
+        return [change.submission for change in seen if kind(change) == "FINISHED"]
+
+    with ThreadPoolExecutor(33) as pool, contextlib.ExitStack() as at_end:
+        at_end.callback(over.set)
+        reader = pool.submit(
+            follow, servers, seen, lambda: over.is_set() or len(finished()) == COUNT
+        )
         results = []
         for trouble in troubles:
             # Each comes amid a share of the work of its own, however fast the machine is.
@@ -79,6 +122,10 @@ def test_every_submission_gets_its_verdict_once(cluster, postgres, tmp_path):
             trouble()
             results[share[len(share) // 2]].result()
         records = [result.result() for result in results]
+        reader.result(PATIENCE)
+
+    assert seen == servers[0].changes()
+    assert {r.name: verdict(r) for r in finished()} == {r.name: verdict(r) for r in records}
 
     assert list(map(verdict, records)) == expected
     assert [servers[0].get(record.name) for record in records] == records

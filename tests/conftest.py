@@ -44,14 +44,17 @@ def cluster(postgres, tmp_path):
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def serve_on_each(request):
-    """Like `serve`, once for each database. Its servers judge in one slot."""
+    """Like `serve`, once for each database. By default its servers judge in one slot."""
     database = []
     if request.param == "postgres":
         database = ["--database", request.getfixturevalue("postgres").new_database()]
     serve = request.getfixturevalue("serve")
 
-    def start(*flags, languages="c", **options):
-        return serve(*database, "--slots", "1", "--only-languages", languages, *flags, **options)
+    def start(*flags, languages="c", slots=1, **options):
+        judging = ("--only-languages", languages) if slots else ()
+        server = serve(*database, "--slots", str(slots), *judging, *flags, **options)
+        server.database = database
+        return server
 
     return start
 

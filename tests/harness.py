@@ -82,6 +82,10 @@ def verdict(message):
     return submission_pb2.Verdict.Name(message.verdict).removeprefix("VERDICT_")
 
 
+def kind(change):
+    return grader_service_pb2.Change.Kind.Name(change.kind).removeprefix("KIND_")
+
+
 def cgroups_of(pid):
     """The folders that Assay made for the process."""
     for line in Path(f"/proc/{pid}/cgroup").read_text().splitlines():
@@ -205,7 +209,7 @@ class Daemon:
 
 class Server(Daemon):
     def __init__(self, data, log, *flags, **options):
-        flags = "--listen", "127.0.0.1:0", *flags
+        flags = flags if "--listen" in flags else ("--listen", "127.0.0.1:0", *flags)
         super().__init__(data, log, "serve", "listening on ", flags, **options)
         self.address = self.greeting.split()[-1]
         self.connect(grpc.insecure_channel(self.address, [("grpc.max_receive_message_length", -1)]))
@@ -227,8 +231,8 @@ class Server(Daemon):
         )
         return self.judging.CreateSubmission(request, timeout=PATIENCE)
 
-    def wait(self, name):
-        request = judge_service_pb2.WaitSubmissionRequest(name=name)
+    def wait(self, name, **fields):
+        request = judge_service_pb2.WaitSubmissionRequest(name=name, **fields)
         return self.judging.WaitSubmission(request, timeout=PATIENCE)
 
     def start_waiting(self, name):
@@ -259,8 +263,23 @@ class Server(Daemon):
         check = self.channel.unary_unary("/grpc.health.v1.Health/Check")
         return check(b"", timeout=PATIENCE) == b"\x08\x01"
 
-    def watch(self, name):
-        return self.judging.WatchSubmission(judge_service_pb2.WatchSubmissionRequest(name=name))
+    def watch(self, name, **fields):
+        request = judge_service_pb2.WatchSubmissionRequest(name=name, **fields)
+        return self.judging.WatchSubmission(request)
+
+    def call(self, method, **fields):
+        """Any method that takes one request, by its name."""
+        service = next(s for s in (self.problems, self.grader, self.judging) if hasattr(s, method))
+        modules = problem_service_pb2, grader_service_pb2, judge_service_pb2
+        request = next(
+            vars(m)[f"{method}Request"] for m in modules if f"{method}Request" in vars(m)
+        )
+        return getattr(service, method)(request(**fields), timeout=PATIENCE)
+
+    def changes(self, **fields):
+        """Those so far, without the checkpoints."""
+        changes = self.call("WatchChanges", until_now=True, **fields)
+        return [change for change in changes if kind(change) != "CHECKPOINT"]
 
     def judge(self, *arguments, **fields):
         return self.wait(self.submit(*arguments, **fields).name)

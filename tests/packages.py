@@ -119,3 +119,13 @@ def pausing_compiler(folder):
     definition = (PREFIX / "share/assay/languages/c.textproto").read_text()
     wrapped = definition.replace('"-pipe"', f'"-wrapper", "/bin/sh,-c,{script}"')
     return "--languages", write(folder, {"c.textproto": wrapped})
+
+
+def definition(answer=b"1000\n", seconds=2, **fields):
+    """The sum of two numbers, with one sample."""
+    tests = [
+        {"input": b"1 2\n", "answer": b"3\n", "sample": True},
+        {"name": "large", "input": b"700 300\n", "answer": answer},
+    ]
+    limits = {"cpu_time": {"seconds": seconds}, "memory_bytes": 128 << 20}
+    return {"limits": limits, "tests": tests} | fields

@@ -36,8 +36,9 @@ class Export final : public Command {
         if (as_csv) Print(CsvHeading());
       }
       for (const v1::Submission& listed : page.submissions()) {
-        ASSIGN_OR_RETURN(const v1::Submission record,
+        ASSIGN_OR_RETURN(v1::Submission record,
                          full_ ? session.Get(listed.name(), v1::SUBMISSION_VIEW_FULL) : listed);
+        record.clear_queue();  // It is of this moment, and no part of the record.
         as_csv ? Print(CsvRow(record)) : PrintJsonLine(record);
       }
       request.set_page_token(page.next_page_token());
