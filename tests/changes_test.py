@@ -1,13 +1,15 @@
 """What a judge system learns of its submissions, and how it has them rejudged and deleted."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 from cluster import sql
 from packages import PAUSING_SUM, SUM_IN_C, definition, one_test, write
 
-from harness import fails_with, kind, verdict, wait_until
+from harness import fails_with, grade_request, kind, verdict, wait_until
 
 MARK = "only_in_this_source"
+DELETING_CHANGES = "SELECT count(*) FROM pg_locks WHERE relation = 'labels'::regclass"
 
 
 def story(changes):
@@ -44,7 +46,8 @@ def test_a_reader_that_was_away_gets_all_in_order_from_another_server(serve_on_e
         "STARTED 4",
         "DELETED 2",
     ]
-    for code, bad in ("OUT_OF_RANGE", "changes/999"), ("INVALID_ARGUMENT", "7"):
+    assert "REJUDGED 4" in story(second.changes(filter={"verdict": "VERDICT_ACCEPTED"}))
+    for code, bad in ("OUT_OF_RANGE", "999-1"), ("INVALID_ARGUMENT", "7"):
         with fails_with(code, "cursor"):
             second.changes(cursor=bad)
 
@@ -64,10 +67,9 @@ def test_labels_filters_and_batches(server, assay):
         "submissions"
     ]
     assert listed["labels"] == {"course": "a"}
-    assert (
-        assay("changes", "--request-id", "r", *remote)
-        == "changes/1  finished  submissions/1  boj-2480  accepted\n"
-    )
+    (line,) = assay("changes", "--request-id", "r", *remote).splitlines()
+    assert line.split()[1:] == ["finished", "submissions/1", "boj-2480", "accepted"]
+    assert assay("changes", "--after", line.split()[0], *remote).count("submissions/2") == 3
 
     found, missing = server.call(
         "BatchGetSubmissions", names=[output.name, "submissions/9"]
@@ -126,6 +128,30 @@ def test_a_rejudge_goes_on_without_its_caller_and_its_server(serve_on_each, assa
     server = serve_on_each()
     wait_until(lambda: verdict(server.get(kim.name)) == "WRONG_ANSWER")
     assert server.get(lee.name) == lee
+
+
+def test_undoing_an_edit_takes_back_its_queued_rejudge(serve_on_each):
+    server = serve_on_each()
+    server.call("PutProblem", problem="sum", definition=definition())
+    record = server.judge("sum", SUM_IN_C)
+    server.stop()
+    idle = serve_on_each(slots=0)
+    for answer in b"0", b"1000\n":
+        idle.call("PutProblem", problem="sum", definition=definition(answer), problem_revision="*")
+        assert len(list(idle.call("Rejudge", problem="sum", detach=True))) == 1
+    serve_on_each()
+    wait_until(lambda: kind(idle.changes()[-1]) == "REJUDGED")
+    assert verdict(idle.get(record.name)) == "ACCEPTED"
+
+
+def test_deleting_in_another_order_than_a_reader_numbers_is_no_deadlock(cluster):
+    server = cluster.server()
+    names = [result.submission.name for result in server.batch([grade_request()] * 1000)]
+    with ThreadPoolExecutor() as pool:
+        deleting = pool.submit(server.call, "DeleteSubmissions", names=names[::-1])
+        wait_until(lambda: deleting.done() or sql(cluster.url, DELETING_CHANGES) != "0")
+        server.changes()
+    assert deleting.result().deleted_count == len(server.changes()) == 1000
 
 
 def test_a_rejudge_waits_for_room_in_the_queue(serve, tmp_path):

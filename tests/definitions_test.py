@@ -4,7 +4,18 @@ import hashlib
 import json
 import shutil
 
-from packages import CHECKER_IN_C, HIGHEST, SUM_IN_C, definition, one_test, write, zipped
+import pytest
+from packages import (
+    CHECKER_IN_C,
+    HIGHEST,
+    NEW,
+    SUM_IN_C,
+    definition,
+    kattis,
+    one_test,
+    write,
+    zipped,
+)
 
 from assay.v1.grader_service_pb2 import CreateUploadRequest
 from harness import fails_with, program, verdict
@@ -62,13 +73,13 @@ def test_checkers_interactors_and_groups(server):
     def judge(source, **fields):
         return server.judge("", source, definition=definition(**fields))
 
-    kattis = {"program": program(CHECKER_IN_C), "convention": "CONVENTION_KATTIS"}
-    assert [verdict(judge(s, checker=kattis)) for s in (SUM_IN_C, SMALL_SUM)] == [
+    checker = {"program": program(CHECKER_IN_C), "convention": "CONVENTION_KATTIS"}
+    assert [verdict(judge(s, checker=checker)) for s in (SUM_IN_C, SMALL_SUM)] == [
         "ACCEPTED",
         "WRONG_ANSWER",
     ]
     with fails_with("INVALID_ARGUMENT", "checker does not compile"):
-        judge(SUM_IN_C, checker=kattis | {"program": program("?")})
+        judge(SUM_IN_C, checker=checker | {"program": program("?")})
     asks = """#include "ask.h"
         int main(int count, char** v) { long a, b, sum; fscanf(fopen(v[1], "r"), "%ld %ld", &a, &b);
           printf("%ld %ld\\n", a, b); fflush(stdout); return scanf("%ld", &sum) != 1 || sum != a + b; }"""
@@ -96,6 +107,32 @@ def test_checkers_interactors_and_groups(server):
     for listed, scores in (False, []), (True, [20, 20, 0]):
         record = server.records(include_groups=listed)[0]
         assert [group.score for group in record.program.groups] == scores
+
+
+@pytest.mark.parametrize("convention", ["KATTIS", "TESTLIB"])
+def test_a_checkers_half_is_half_of_a_group_and_otherwise_wrong(server, convention):
+    half = """#include <stdio.h>
+        #include <unistd.h>
+        int main(int count, char** v) { if (chdir(v[3]) != 0) return fputs("points 50", stderr), 7;
+          fputs("0.5", fopen("score_multiplier.txt", "w")); return 42; }"""
+    checker = {"program": program(half), "convention": "CONVENTION_" + convention}
+    plain = server.judge("", SUM_IN_C, definition=definition(checker=checker))
+    assert (verdict(plain), plain.HasField("score")) == ("WRONG_ANSWER", False)
+    tests = [{"input": b"1 2", "group": "a", "sample": True}]
+    scored = definition(checker=checker, tests=tests, groups=[{"name": "a", "points": 40}])
+    record = server.judge("", SUM_IN_C, definition=scored)
+    assert (record.score, verdict(record.program.groups[0])) == (20, "PARTIALLY_ACCEPTED")
+    assert not server.judge("", SUM_IN_C, definition=scored, samples_only=True).HasField("score")
+
+
+def test_one_submissions_limits_do_not_bear_on_a_derived_time_limit(assay):
+    hungry = "static volatile char used[40 << 20];\n" + SUM_IN_C.replace(
+        "long a", "for (int i = 0; i < sizeof used; ++i) used[i] = 1; long a"
+    )
+    package = write(assay.folder / "sum", kattis(NEW) | {"submissions/accepted/sum.c": hungry})
+    assert "accepted" in assay(
+        "judge", package, assay.file("a.c", SUM_IN_C), "--memory-limit-mib", "16"
+    )
 
 
 def test_a_stored_problem_is_edited_through_any_server(serve_on_each):
@@ -182,9 +219,8 @@ def test_commands_send_folders_and_json_to_a_server(server, assay):
         "tests": [{"input": "MSAy", "answer": "NA=="}],
     }
     assay("judge", assay.file("sum.json", json.dumps(text)), source, *remote, status=1)
-    assert "1 rejudged, 1 changed" in assay(
-        "rejudge", "--definition", "sum", "submissions/2", *remote
-    )
+    mended = assay.file("sum.json", json.dumps(text).replace("NA==", "Mw=="))
+    assert "1 changed" in assay("rejudge", "--definition", mended, "submissions/2", *remote)
 
     assert "with 3 tests, and is hidden" in assay("put-problem", "sum", "sum", "--hide", *remote)
     assert "with 4 tests" in assay(
@@ -214,7 +250,7 @@ def test_a_run_takes_limits_arguments_files_and_an_expected_output(server, assay
         == "ACCEPTED"
     )
     slow = run("spin", limits={"cpu_time": {"nanos": 50_000_000}})
-    assert verdict(slow) == "TIME_LIMIT_EXCEEDED" and "50" in slow.reason
+    assert verdict(slow) == "TIME_LIMIT_EXCEEDED" and "of 0.05 s" in slow.reason
     assert verdict(run(limits={"output_bytes": 3})) == "OUTPUT_LIMIT_EXCEEDED"
     for bad in {"files": {"../x": b""}}, {"limits": {"output_bytes": 1 << 26}}, {"comparison": {}}:
         with fails_with("INVALID_ARGUMENT"):

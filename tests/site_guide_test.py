@@ -46,8 +46,6 @@ def test_rows_get_their_results_also_after_a_restart_and_a_rejudge(script, serve
         finally:
             bridge.terminate()
     with contextlib.closing(sqlite3.connect(file)) as database:
-        assert (
-            database.execute("SELECT result FROM submissions").fetchall()
-            == [("VERDICT_ACCEPTED",)] * 2
-        )
+        refused, *judged = database.execute("SELECT result FROM submissions ORDER BY id")
+    assert "unknown language" in refused[0] and judged == [("VERDICT_ACCEPTED",)] * 2
     assert len(server.records()) == 2

@@ -43,6 +43,8 @@ bool IsDefinitionFile(const std::string& argument) {
 absl::StatusOr<v1::ProblemDefinition> ReadDefinitionArgument(Session& session,
                                                              const std::string& argument) {
   if (IsFolder(argument)) return InContext(argument, DefinitionOfFolder(session, argument));
+  if (FormatOf(argument))
+    return absl::InvalidArgumentError(argument + " is a zip file; use assay upload");
   ASSIGN_OR_RETURN(const std::string json, ReadArgument(argument));
   v1::ProblemDefinition definition;
   const absl::Status parsed =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "server/text/content.h"
@@ -94,23 +95,34 @@ absl::Status BlobStore::Hold(Database& database, std::string_view hash) {
 absl::Status BlobStore::DeleteUnused(absl::Duration age, const StopToken& stop) {
   const std::string is_unused =
       "kind = $2 AND used_us < now_us() - $3 AND "
-      "NOT EXISTS (SELECT FROM shelf s WHERE s.hash = files.hash COLLATE \"default\") AND "
-      "NOT EXISTS (SELECT FROM revision_files r WHERE r.hash = files.hash COLLATE \"default\")";
+      // With NOT EXISTS, the planner may hash a whole table for each step.
+      "(SELECT 1 FROM shelf s WHERE s.hash = files.hash COLLATE \"default\" LIMIT 1) IS NULL AND "
+      "(SELECT 1 FROM revision_files r WHERE r.hash = files.hash COLLATE \"default\" LIMIT 1) IS "
+      "NULL";
   const int64_t micros = absl::ToInt64Microseconds(age);
-  // One at a time, so that each statement ends within the deadline.
-  for (int64_t id = 0; !stop.requested();) {
-    RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
-      ASSIGN_OR_RETURN(id,
-                       database.SelectInt("SELECT id FROM files WHERE id > $1 AND " + is_unused +
-                                              " ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED",
-                                          {id, kProblemKind, micros}));
-      // Only a statement that begins after the lock sees every reference.
-      return database.Run("DELETE FROM files WHERE id = $1 AND " + is_unused,
-                          {id, kProblemKind, micros});
-    }));
-    if (id == 0) break;
+  // In small steps, so that each statement ends within the deadline.
+  while (true) {
+    RETURN_IF_ERROR(stop.Check());
+    ASSIGN_OR_RETURN(const auto database, connections_.Reader());
+    ASSIGN_OR_RETURN(
+        const auto files,
+        database->SelectAll(
+            "SELECT id, " + is_unused + " FROM files WHERE id > $1 ORDER BY id LIMIT 1000",
+            {examined_.load(), kProblemKind, micros},
+            [](const Database::Row& row) { return std::pair(row.Int(0), row.Int(1) != 0); }));
+    for (const auto& [id, seems_unused] : files) {
+      if (!seems_unused) continue;
+      RETURN_IF_ERROR(stop.Check());
+      RETURN_IF_ERROR(database->Transaction([&] {
+        RETURN_IF_ERROR(database->Run("SELECT FROM files WHERE id = $1 FOR UPDATE", {id}));
+        // Only a statement that begins after the lock sees every reference.
+        return database->Run("DELETE FROM files WHERE id = $1 AND " + is_unused,
+                             {id, kProblemKind, micros});
+      }));
+    }
+    examined_ = files.empty() ? 0 : files.back().first;
+    if (files.empty()) return absl::OkStatus();
   }
-  return stop.Check();
 }
 
 absl::StatusOr<BlobStore::Listing> BlobStore::SelectListing(std::string_view sql,

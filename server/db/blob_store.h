@@ -1,6 +1,8 @@
 #ifndef SERVER_DB_BLOB_STORE_H_
 #define SERVER_DB_BLOB_STORE_H_
 
+#include <atomic>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -32,7 +34,8 @@ class BlobStore {
   // For the transaction that makes a table refer to a problem's file: keeps it from being deleted
   // meanwhile. ABORTED if it is gone.
   static absl::Status Hold(Database& database, std::string_view hash);
-  // Deletes problems' files that no table refers to, and that were not put within `age`.
+  // Deletes problems' files that no table refers to, and that were not put within `age`. After an
+  // error, the next call goes on where it was.
   absl::Status DeleteUnused(absl::Duration age, const StopToken& stop);
 
   // For a query whose rows are a path and a hash.
@@ -42,6 +45,8 @@ class BlobStore {
   Connections& connections_;
   // A large file holds its connection for long, and leases need theirs.
   Permits transfers_{2};
+  // The id of the last file that DeleteUnused has examined.
+  std::atomic<int64_t> examined_ = 0;
 };
 
 }  // namespace assay

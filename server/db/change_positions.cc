@@ -13,4 +13,8 @@ absl::StatusOr<int64_t> NumberChanges(Database& database) {
   return database.SelectInt("SELECT value FROM counters WHERE name = 'last_position'");
 }
 
+absl::Status LockForBatch(Database& database) {
+  return database.Run("SELECT value FROM counters WHERE name = 'last_position' FOR UPDATE");
+}
+
 }  // namespace assay

@@ -13,6 +13,10 @@ namespace assay {
 // use inside a transaction.
 absl::StatusOr<int64_t> NumberChanges(Database& database);
 
+// Comes first in a transaction that locks many submissions or rewrites their changes. Such
+// transactions and NumberChanges then take turns, and so cannot deadlock.
+absl::Status LockForBatch(Database& database);
+
 }  // namespace assay
 
 #endif  // SERVER_DB_CHANGE_POSITIONS_H_

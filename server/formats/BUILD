@@ -6,6 +6,7 @@ assay_library(
         ["**/*.cc"],
         exclude = [
             "**/*_test.cc",
+            "plain/pairing*",
             "yaml*",
         ],
     ),
@@ -13,6 +14,7 @@ assay_library(
         ["**/*.h"],
         exclude = [
             "*_test_base.h",
+            "plain/pairing.h",
             "yaml.h",
         ],
     ),
@@ -23,6 +25,7 @@ assay_library(
         "//server/service:__pkg__",
     ],
     deps = [
+        ":pairing",
         ":yaml",
         "//server/cache",
         "//server/compare",
@@ -59,4 +62,19 @@ assay_library(
 assay_fuzzer(
     name = "yaml_fuzzer",
     deps = [":yaml"],
+)
+
+assay_library(
+    name = "pairing",
+    srcs = ["plain/pairing.cc"],
+    hdrs = ["plain/pairing.h"],
+    deps = [
+        "//server/text",
+        "@env//:re2",
+    ],
+)
+
+assay_fuzzer(
+    name = "plain/pairing_fuzzer",
+    deps = [":pairing"],
 )

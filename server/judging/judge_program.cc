@@ -42,10 +42,17 @@ absl::Status CheckSize(const v1::Program& program, int64_t max_bytes) {
 }
 
 // The task as this work asks for it. Empty if that is the task itself, which may be large to copy.
-absl::StatusOr<std::optional<Task>> TaskAsAsked(const Task& task, const v1::Payload::Source& work) {
+absl::StatusOr<std::optional<Task>> TaskAsAsked(const Task& task, const HostTools& host,
+                                                const v1::Payload::Source& work,
+                                                const StopToken& stop) {
   if (!work.samples_only() && !work.has_limits()) return std::nullopt;
   if (work.samples_only()) RETURN_IF_ERROR(RequireSamples(task));
   Task asked = work.samples_only() ? WithOnlySamples(task) : task;
+  // A derived time limit is cached for the revision, so this work's other limits must not bear on
+  // it.
+  if (!work.limits().has_cpu_time()) {
+    ASSIGN_OR_RETURN(*asked.description.mutable_limits(), LimitsOf(task, host, stop));
+  }
   OverrideLimits(work.limits(), *asked.description.mutable_limits());
 
   return asked;
@@ -106,7 +113,7 @@ absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& 
                                             const v1::Payload::Source& work,
                                             const JudgingProgress& progress,
                                             const StopToken& stop) {
-  ASSIGN_OR_RETURN(const std::optional<Task> asked, TaskAsAsked(whole, work));
+  ASSIGN_OR_RETURN(const std::optional<Task> asked, TaskAsAsked(whole, host, work, stop));
   const Task& task = asked ? *asked : whole;
   v1::Submission submission;
   ASSIGN_OR_RETURN(const std::optional<TestRunner> test_runner,
@@ -117,6 +124,7 @@ absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& 
       .go_on_until_timeouts = work.run_all_tests() ? TestPolicy::kUnlimited : 0,
       .tested = progress.tested};
   RETURN_IF_ERROR(RunTests(task, *test_runner, policy, submission, stop));
+  if (work.samples_only()) submission.clear_score();
   return submission;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "assay/v1/problem.pb.h"
 #include "server/status/status.h"
 #include "server/task/group.h"
@@ -138,6 +139,7 @@ class Scorer {
   }
 
   absl::StatusOr<Grade> GradeGroup(const Group& group) {
+    const auto earlier = std::ssize(unaccepted_);
     Grade grade;
     if (std::ranges::all_of(group.requirements,
                             [&](auto& name) { return passed_.contains(name); })) {
@@ -149,7 +151,11 @@ class Scorer {
     if (!group.name.empty() && task_.description.has_scoring()) {
       v1::GroupResult& result = groups_.emplace_back();
       result.set_name(group.name);
-      const bool in_part = Passes(grade.verdict) && !grade.all_passed;
+      const bool has_partial_test = group.scores != Group::Scores::kMax &&
+                                    group.scores != Group::Scores::kAllOrNothing &&
+                                    std::ranges::any_of(std::span(unaccepted_).subspan(earlier),
+                                                        Passes, &Unaccepted::verdict);
+      const bool in_part = Passes(grade.verdict) && (!grade.all_passed || has_partial_test);
       result.set_verdict(in_part ? v1::VERDICT_PARTIALLY_ACCEPTED : grade.verdict);
       result.set_score(grade.score);
     }

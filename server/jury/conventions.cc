@@ -4,12 +4,17 @@
 #include <array>
 #include <cmath>
 #include <csignal>
+#include <cstdint>
 #include <iterator>
+#include <map>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -150,6 +155,11 @@ absl::StatusOr<CheckResult> JuryCalls::ReadResult(const Code& code, const Case& 
     if (!is_kattis() || !run.succeeded()) return Blame(code, run);
     return ProblemError(
         absl::StrCat(Blame(code, run).message(), " (", code.main, " must exit with 42 or 43)"));
+  }
+  if (result.ok() && test.settings->is_pass_fail && result->score) {
+    if (result->verdict == v1::VERDICT_PARTIALLY_ACCEPTED)
+      result->verdict = v1::VERDICT_WRONG_ANSWER;
+    result->score.reset();
   }
   return BlameProblem(code.name, std::move(result));
 }

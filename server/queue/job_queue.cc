@@ -5,6 +5,7 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
+#include "server/db/change_positions.h"
 #include "server/queue/job_content.h"
 #include "server/records/erasure.h"
 #include "server/records/queries.h"
@@ -77,10 +78,10 @@ absl::Status JobQueue::CancelSubmission(std::string_view name) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<int64_t> JobQueue::DeleteSubmissions(std::vector<int64_t> ids) {
-  std::ranges::sort(ids, std::greater());  // As rejudges lock them.
+absl::StatusOr<int64_t> JobQueue::DeleteSubmissions(const std::vector<int64_t>& ids) {
   int64_t count = 0;
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+    RETURN_IF_ERROR(LockForBatch(database));
     for (const int64_t id : ids) {
       RETURN_IF_ERROR(LockJobOfSubmission(database, id).status());
       RETURN_IF_ERROR(LockSubmission(database, id));
@@ -106,6 +107,7 @@ absl::StatusOr<std::vector<Requeued>> JobQueue::Rejudge(std::span<const RejudgeO
   const Placement placement = {.priority = Priority::kRejudge, .owner = owner};
   const PendingTurns::Reservation turn(turns_, placement);
   RETURN_IF_ERROR(connections_.Commit([&](Database& database) {
+    RETURN_IF_ERROR(LockForBatch(database));
     const auto arrive = [&] { return turn.Take(database); };
     for (const RejudgeOrder& order : orders) {
       ASSIGN_OR_RETURN(outcomes.emplace_back(),
@@ -116,6 +118,18 @@ absl::StatusOr<std::vector<Requeued>> JobQueue::Rejudge(std::span<const RejudgeO
   for (const RejudgeOrder& order : orders) NotifyOf(KeyOfSubmission(order.submission_id));
   changes_->Notify(kArrivals);
   return outcomes;
+}
+
+absl::StatusOr<std::map<int64_t, std::string>> JobQueue::PendingRejudges() {
+  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      reader->SelectAll(
+          "SELECT submission_id, rejudge_revision FROM jobs WHERE rejudge_revision IS NOT NULL", {},
+          [](const Database::Row& row) {
+            return std::pair(row.Int(0), std::string(row.Bytes(1)));
+          }));
+  return std::map(rows.begin(), rows.end());
 }
 
 absl::Status JobQueue::AddPosition(v1::Submission& submission) {

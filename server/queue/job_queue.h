@@ -2,6 +2,7 @@
 #define SERVER_QUEUE_JOB_QUEUE_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -55,10 +56,12 @@ class JobQueue {
   // Does nothing to one that has ended.
   absl::Status CancelSubmission(std::string_view name);
   // Deletes the records and their jobs, and returns how many there were.
-  absl::StatusOr<int64_t> DeleteSubmissions(std::vector<int64_t> ids);
+  absl::StatusOr<int64_t> DeleteSubmissions(const std::vector<int64_t>& ids);
   // Does as many of the orders as the queue has room for, from the first, and says how each went.
   absl::StatusOr<std::vector<Requeued>> Rejudge(std::span<const RejudgeOrder> orders,
                                                 const std::string& owner);
+  // From the ids of submissions that are being rejudged to the revisions that they are to get.
+  absl::StatusOr<std::map<int64_t, std::string>> PendingRejudges();
   // Fills in `queue`, if the submission waits.
   absl::Status AddPosition(v1::Submission& submission);
 

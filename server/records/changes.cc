@@ -1,7 +1,10 @@
 #include "server/records/changes.h"
 
+#include <utility>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "server/db/change_positions.h"
 #include "server/records/rows.h"
@@ -10,7 +13,14 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view kCursorPrefix = "changes/";
+std::string CursorOf(int64_t position, int64_t time_us) {
+  return absl::StrCat(position, "-", time_us);
+}
+
+// 0 if there is no such change.
+absl::StatusOr<int64_t> SelectTimeAt(Database& database, int64_t position) {
+  return database.SelectInt("SELECT time_us FROM changes WHERE position = $1", {position});
+}
 
 std::string SerialiseSnapshot(const v1::Submission& record) {
   // Outputs come in large batches, and have nothing to leave out.
@@ -25,7 +35,7 @@ LoggedChange ReadChange(const Database::Row& row) {
   const auto parse = [&](int column, google::protobuf::Message& message) {
     if (!message.ParseFromString(row.Bytes(column))) message.Clear();
   };
-  change.set_cursor(CursorOf(logged.position));
+  change.set_cursor(CursorOf(logged.position, row.Int(6)));
   change.set_kind(static_cast<v1::Change::Kind>(row.Int(2)));
   parse(3, *change.mutable_submission());
   change.mutable_submission()->set_name(SubmissionName(row.Int(1)));
@@ -57,11 +67,12 @@ absl::Status AppendChange(Database& database, int64_t submission_id, const NewCh
 
 absl::StatusOr<std::vector<LoggedChange>> SelectChanges(Database& database, int64_t position,
                                                         int64_t count) {
-  ASSIGN_OR_RETURN(std::vector<LoggedChange> changes,
-                   database.SelectAll(
-                       "SELECT position, submission_id, kind, record, previous, error FROM changes "
-                       "WHERE position > $1 ORDER BY position LIMIT $2",
-                       {position, count}, ReadChange));
+  ASSIGN_OR_RETURN(
+      std::vector<LoggedChange> changes,
+      database.SelectAll(
+          "SELECT position, submission_id, kind, record, previous, error, time_us FROM changes "
+          "WHERE position > $1 ORDER BY position LIMIT $2",
+          {position, count}, ReadChange));
   // Asked afterwards, so that none can have expired in between.
   ASSIGN_OR_RETURN(const int64_t expired, SelectExpiredPosition(database));
   if (position >= expired) return changes;
@@ -87,14 +98,28 @@ absl::Status ExpireChanges(Connections& connections, absl::Duration age, const S
   }
 }
 
-std::string CursorOf(int64_t position) { return absl::StrCat(kCursorPrefix, position); }
+absl::StatusOr<std::string> CursorAt(Database& database, int64_t position) {
+  ASSIGN_OR_RETURN(const int64_t time_us, SelectTimeAt(database, position));
+  return CursorOf(position, time_us);
+}
 
-absl::StatusOr<int64_t> ParseCursor(std::string_view cursor) {
+absl::StatusOr<int64_t> PositionOf(Database& database, std::string_view cursor) {
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(cursor, absl::MaxSplits('-', 1));
   int64_t position = 0;
-  if (absl::SimpleAtoi(absl::StripPrefix(cursor, kCursorPrefix), &position) && position >= 0 &&
-      CursorOf(position) == cursor)
-    return position;
-  return absl::InvalidArgumentError(Quote(cursor) + " is not the cursor of a change");
+  int64_t time_us = 0;
+  if (!absl::SimpleAtoi(parts.first, &position) || !absl::SimpleAtoi(parts.second, &time_us)) {
+    return absl::InvalidArgumentError(Quote(cursor) + " is not the cursor of a change");
+  }
+  ASSIGN_OR_RETURN(const int64_t stored_us, SelectTimeAt(database, position));
+  if (stored_us != 0 && time_us != 0 && stored_us != time_us) return ForeignCursorError();
+  return position;
+}
+
+absl::Status ForeignCursorError() {
+  return absl::OutOfRangeError(
+      "that cursor is from other records, or from before a restore; start anew from now, and then "
+      "list the records");
 }
 
 }  // namespace assay

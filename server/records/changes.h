@@ -41,8 +41,13 @@ absl::StatusOr<int64_t> SelectExpiredPosition(Database& database);
 // Deletes those older than `age`, but never the last one.
 absl::Status ExpireChanges(Connections& connections, absl::Duration age, const StopToken& stop);
 
-std::string CursorOf(int64_t position);
-absl::StatusOr<int64_t> ParseCursor(std::string_view cursor);
+// A cursor has the time of its change too. After a restore from a backup, another change gets the
+// same position, and the time tells them apart.
+absl::StatusOr<std::string> CursorAt(Database& database, int64_t position);
+// OUT_OF_RANGE if another change has that position.
+absl::StatusOr<int64_t> PositionOf(Database& database, std::string_view cursor);
+
+absl::Status ForeignCursorError();
 
 }  // namespace assay
 

@@ -28,7 +28,7 @@ class ChangesTest : public StorageTestBase {
     for (const auto& [at, change] : *changes) {
       texts.push_back(
           absl::StrCat(*ParseSubmissionName(change.submission().name()), ":", change.kind()));
-      position = ParseCursor(change.cursor()).value();
+      position = PositionOf(*reader, change.cursor()).value();
     }
     return absl::StrJoin(texts, " ");
   }
@@ -70,6 +70,15 @@ TEST_P(ChangesTest, AChangeThatCommitsLateIsNotPassedOver) {
   EXPECT_EQ(ReadAfter(position), "1:4");
   ASSERT_TRUE(slow.RunScript("COMMIT").ok());
   EXPECT_EQ(ReadAfter(position), "77:3");
+}
+
+TEST_P(ChangesTest, ACursorIsRefusedOnceAnotherChangeHasItsPosition) {
+  records_.Insert({NewRecord()});
+  const auto reader = storage_->connections().Reader().value();
+  const std::string cursor = CursorAt(*reader, NumberChanges(*reader).value()).value();
+  EXPECT_EQ(PositionOf(*reader, cursor).value(), 1);
+  ASSERT_TRUE(Run("UPDATE changes SET time_us = time_us + 1").ok());
+  EXPECT_TRUE(absl::IsOutOfRange(PositionOf(*reader, cursor).status()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, ChangesTest, ChangesTest::BothEngines(), ChangesTest::NameOf);

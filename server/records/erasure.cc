@@ -105,7 +105,10 @@ absl::StatusOr<bool> EraseSubmission(Database& database, int64_t id) {
 }
 
 absl::Status CountErasure(Database& database) {
-  return database.Run("UPDATE counters SET value = value + 1 WHERE name = 'erasures'");
+  // With the time in it, a copy or a restored backup cannot come to a value that a folder has seen.
+  return database.Run(
+      "UPDATE counters SET value = CASE WHEN now_us() > value THEN now_us() ELSE value + 1 END "
+      "WHERE name = 'erasures'");
 }
 
 absl::StatusOr<int64_t> SelectErasureCount(Database& database) {

@@ -100,8 +100,10 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
     v1::LanguageTimings& entry = *timings.add_languages();
     entry.set_language(language);
     *entry.mutable_contestant_time() = accepted.times.Summary();
-    ASSIGN_OR_RETURN(const v1::Submission newest, SelectSubmission(database, accepted.newest_id));
-    *entry.mutable_time_limit() = newest.program().limits().cpu_time();
+    const absl::StatusOr<v1::Submission> newest = SelectSubmission(database, accepted.newest_id);
+    if (absl::IsNotFound(newest.status())) continue;  // It has just been deleted.
+    RETURN_IF_ERROR(newest.status());
+    *entry.mutable_time_limit() = newest->program().limits().cpu_time();
   }
   return timings;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "server/db/change_positions.h"
 #include "server/records/erasure.h"
 #include "server/records/queries.h"
 #include "server/records/rows.h"
@@ -49,6 +50,7 @@ absl::StatusOr<Pruned> Prune(Storage& storage, absl::Duration age, const StopTok
     last = batch.back().id;
     std::erase_if(batch, [](const Candidate& one) { return !one.is_old || one.is_queued; });
     RETURN_IF_ERROR(storage.connections().Commit([&](Database& database) {
+      RETURN_IF_ERROR(LockForBatch(database));
       for (const Candidate& one : batch) {
         RETURN_IF_ERROR(LockSubmission(database, one.id));
         // A rejudge may have been queued meanwhile.

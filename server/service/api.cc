@@ -119,7 +119,7 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   Add(kComputing, records_, &RecordService::BatchGet);
   Add(kComputing, records_, &RecordService::Delete);
   AddAsync<v1::WatchChangesRequest>(kStreaming, [this](const auto& request, const CallPtr& call) {
-    return StreamChanges(request, call, parts_.feed);
+    return StreamChanges(request, call, parts_);
   });
 
   Add(kSubmitting, submissions_, &SubmissionService::Create);

@@ -11,6 +11,7 @@
 #include "server/plugins/plugin_loader.h"
 #include "server/service/erase_copies.h"
 #include "server/service/host_report.h"
+#include "server/task/id.h"
 
 namespace assay {
 
@@ -182,6 +183,7 @@ absl::StatusOr<std::vector<std::string>> Backend::PinQueuedProblems() {
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, queue_->QueuedProblems());
   std::vector<std::string> missing;
   for (const std::string& id : ids) {
+    if (id == kDefinitionId) continue;  // Those are always stored.
     const absl::StatusOr<TaskPtr> task = catalog_->Find(id, {});
     if (task.ok()) RETURN_IF_ERROR(revisions_->Pin(**task, {}));
     if (!task.ok()) missing.push_back(id);

@@ -33,11 +33,6 @@ ChangeFeed::~ChangeFeed() {
   ending_ = true;
 }
 
-absl::StatusOr<int64_t> ChangeFeed::FirstPosition() {
-  ASSIGN_OR_RETURN(const auto database, connections_.Reader());
-  return SelectExpiredPosition(*database);
-}
-
 absl::StatusOr<int64_t> ChangeFeed::LastPosition() {
   ASSIGN_OR_RETURN(const auto database, connections_.Reader());
   return NumberChanges(*database);
@@ -70,7 +65,7 @@ bool ChangeFeed::AwaitNews(bool is_behind) {
 }
 
 bool ChangeFeed::Serve() {
-  const absl::Status numbered = LastPosition().status();
+  const absl::StatusOr<int64_t> last = LastPosition();
   readers_.sort(
       [](const Reader& one, const Reader& other) { return one.position < other.position; });
   bool is_behind = false;
@@ -84,9 +79,10 @@ bool ChangeFeed::Serve() {
     };
     if (shutdown_.requested()) return end(absl::UnavailableError("the server is shutting down"));
     if (reader.stop.requested()) return end(reader.stop.Check());
+    if (last.ok() && reader.position > *last) return end(ForeignCursorError());
     if (reader.is_backlogged()) return false;
     if (!is_out && std::exchange(page_start, reader.position) != reader.position) {
-      page = numbered.ok() ? ReadPage(reader.position) : numbered;
+      page = last.ok() ? ReadPage(reader.position) : last.status();
       is_out = absl::IsUnavailable(page.status()) || absl::IsAborted(page.status());
     }
     if (is_out && absl::Now() - outage_start_ < kLongestFeedOutage) return false;

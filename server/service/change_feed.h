@@ -35,9 +35,7 @@ class ChangeFeed {
   ChangeFeed& operator=(const ChangeFeed&) = delete;
   ~ChangeFeed();
 
-  // The position before the oldest change that is kept.
-  absl::StatusOr<int64_t> FirstPosition();
-  // That of the last change that has been committed.
+  // The position of the last change that has been committed.
   absl::StatusOr<int64_t> LastPosition();
 
   void Follow(Reader reader);

@@ -3,13 +3,13 @@
 
 #include "assay/v1/grader_service.pb.h"
 #include "server/service/call.h"
-#include "server/service/change_feed.h"
+#include "server/service/parts.h"
 
 namespace assay {
 
 // The method WatchChanges. Unless it fails, it goes on by itself and finishes the call.
 absl::Status StreamChanges(const v1::WatchChangesRequest& request, const CallPtr& call,
-                           ChangeFeed& feed);
+                           const ServiceParts& parts);
 
 }  // namespace assay
 

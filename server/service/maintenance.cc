@@ -65,7 +65,10 @@ void Maintenance::RemoveUnusedFiles() {
   TempFolder::RemoveAbandoned(storage_.files().draft_folder());
   // This numbers the changes too, so that a first reader finds few left to number.
   absl::Status status = ExpireChanges(storage_.connections(), kChangeLifetime, StopSoon());
-  status.Update(CollectRevisions(storage_, kUnusedRevisionLifetime, StopSoon()).status());
+  if (status.ok() && absl::Now() >= next_collection_) {
+    status = CollectRevisions(storage_, kUnusedRevisionLifetime, StopSoon()).status();
+    if (status.ok()) next_collection_ = absl::Now() + absl::Hours(1);
+  }
   if (status.ok() || absl::IsUnavailable(status)) return;
   log_.Write(Log::Level::kWarning, "pruning_unfinished",
              {{.key = "error", .value = status.message()}});

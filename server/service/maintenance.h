@@ -36,6 +36,8 @@ class Maintenance {
   Metrics& metrics_;
   Log& log_;
   std::atomic<bool> last_ping_failed_ = false;
+  // It belongs to the thread of `file_remover_`.
+  absl::Time next_collection_ = absl::InfinitePast();
   Periodic pinger_;
   Periodic sweeper_;
   Periodic eraser_;

@@ -92,7 +92,7 @@ absl::StatusOr<int64_t> RecordService::DeleteByName(const std::vector<std::strin
     RETURN_IF_ERROR(id.status());
     ids.push_back(*id);
   }
-  return parts_.queue.DeleteSubmissions(std::move(ids));
+  return parts_.queue.DeleteSubmissions(ids);
 }
 
 absl::StatusOr<int64_t> RecordService::DeleteMatching(const v1::SubmissionFilter& filter,

@@ -86,6 +86,8 @@ class Rejudging {
     if (definition_ != nullptr && filter.problem() != kDefinitionId) {
       return absl::InvalidArgumentError("give a problem or a definition, not both");
     }
+    // Read before the records, so that a job that ends in between shows in one of the two.
+    ASSIGN_OR_RETURN(pending_, parts_.queue.PendingRejudges());
     PageRequest wanted = {.size = kRejudgesPerBatch};
     do {
       ASSIGN_OR_RETURN(const v1::ListSubmissionsResponse page,
@@ -102,8 +104,13 @@ class Rejudging {
   bool IsDue(const v1::Submission& record) {
     if (record.has_stress() || record.state() == v1::Submission::STATE_CANCELLED) return false;
     if (record.state() == v1::Submission::STATE_FAILED) return true;
-    return (request_.include_current() && HasEnded(record)) ||
-           RevisionFor(record).value_or("") != record.problem_revision();
+    if (request_.include_current() && HasEnded(record)) return true;
+    if (record.problem() == kDefinitionId && definition_ == nullptr) return false;
+    const std::string revision = RevisionFor(record).value_or("");
+    // An edit may have been undone while its rejudge waits.
+    const auto pending = pending_.find(ParseSubmissionName(record.name()).value_or(0));
+    return revision != record.problem_revision() ||
+           (pending != pending_.end() && pending->second != revision);
   }
 
   absl::Status Take(const std::vector<v1::Submission>& records) {
@@ -227,6 +234,7 @@ class Rejudging {
   TaskPtr definition_;
   std::map<std::string, absl::StatusOr<TaskPtr>> tasks_;
   std::set<std::string> pinned_;
+  std::map<int64_t, std::string> pending_;
   AwaitedRejudgements awaited_;
 };
 

@@ -29,7 +29,7 @@ bool KeepsItsWorth(const Group& group) {
 absl::Status WorthWouldChange(const Group& group) {
   return absl::InvalidArgumentError(absl::StrCat("that would change what the group ",
                                                  Quote(group.name),
-                                                 " is worth; change it in the package"));
+                                                 " is worth; change the problem itself"));
 }
 
 // `positions` has each test's new position, or -1.
@@ -78,6 +78,13 @@ void DropStaleSamples(Task& task) {
   }
 }
 
+// Whether the test bears on the group's result.
+bool Counts(const Group& group, int test) {
+  return group.counts &&
+         (group.test == test ||
+          std::ranges::any_of(group.members, [&](auto& member) { return Counts(member, test); }));
+}
+
 // Null if there is none.
 Group* FindGroup(Group& group, const std::string& name) {
   if (group.test < 0 && group.name == name) return &group;
@@ -103,6 +110,9 @@ absl::StatusOr<TestSettings> PlaceTest(const v1::TestDefinition& given, Task& ta
     return absl::InvalidArgumentError("there is no group of tests " + Quote(given.group()));
   }
   if (has_points && !KeepsItsWorth(*group)) return WorthWouldChange(*group);
+  if (has_points && !given.sample() && !Counts(task.groups, group->members.back().test)) {
+    return absl::InvalidArgumentError("that group counts for nothing, and so takes only samples");
+  }
   Group leaf = group->members.back();
   const int sibling = std::exchange(leaf.test, position);
   group->members.push_back(leaf);
@@ -118,7 +128,12 @@ absl::StatusOr<int> MakeRoom(const v1::TestDefinition& given, Task& task) {
     task.tests.push_back({.settings = std::move(settings)});
     task.description.add_tests(given.name());
   } else if (!given.group().empty() && given.group() != GroupsOfTests(task)[position]) {
-    return absl::InvalidArgumentError("it is in another group; remove it first");
+    return absl::InvalidArgumentError(
+        "it is in another group; remove it, and put it under another name");
+  } else if (task.tests[position].is_sample && !given.sample() && task.description.has_scoring() &&
+             !Counts(task.groups, position)) {
+    return absl::InvalidArgumentError(
+        "it is a sample that counts for nothing, and so has to stay one");
   }
   for (Test& other : task.tests) {
     if (other.duplicate_of == position) other.duplicate_of.reset();

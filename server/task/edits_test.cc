@@ -83,6 +83,7 @@ TEST(WithGivenTests, NeverChangesWhatAGroupIsWorth) {
   EXPECT_EQ(put(Given("new", "least"))->groups.members[0].members.at(2).score_if_passed, 5);
   EXPECT_FALSE(put(Given("new", "", true))->groups.members.at(2).counts);
   EXPECT_TRUE(put(Given("t3")).ok());
+  EXPECT_FALSE(WithGivenTests(*put(Given("new", "", true)), {Given("new")}).ok());
   for (const auto& test :
        {Given("new"), Given("new", "sum"), Given("new", "none"), Given("t3", "least")}) {
     EXPECT_TRUE(absl::IsInvalidArgument(put(test).status())) << test.group();

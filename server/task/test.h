@@ -69,6 +69,8 @@ struct TestSettings {
   // are the jury's error.
   bool has_legacy_scores = false;
   std::optional<double> full_score;
+  // Whether less than full points is a wrong answer, and the result has no score.
+  bool is_pass_fail = false;
   // Scales the checker's points, for a test whose score stands for its whole group's.
   double score_factor = 1;
 };

@@ -23,6 +23,9 @@ function submit({ id, problem, student, language, source }) {
     contestant: student,
     labels: { site: "example", problem: String(problem) },
     requestId: `row-${id}`, // A repeat makes no second record.
+  }).catch((error) => {
+    if (error.code !== grpc.status.INVALID_ARGUMENT) throw error;
+    db.run("UPDATE submissions SET result = ? WHERE id = ?", [error.details, id]);
   });
 }
 

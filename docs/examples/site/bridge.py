@@ -3,7 +3,6 @@
 import sqlite3
 import sys
 import time
-from datetime import timedelta
 
 import grpc
 
@@ -24,12 +23,16 @@ def submit(row: int, problem: int, student: str, language: str, source: str) -> 
     request.program.language, request.program.source = language, source.encode()
     query = "SELECT time_ms, memory_mib FROM problems WHERE id = ?"
     time_ms, memory_mib = db.execute(query, [problem]).fetchone()
-    request.definition.limits.cpu_time.FromTimedelta(timedelta(milliseconds=time_ms))
+    request.definition.limits.cpu_time.FromMilliseconds(time_ms)
     request.definition.limits.memory_bytes = memory_mib << 20
     query = "SELECT input, answer, is_sample FROM tests WHERE problem = ? ORDER BY number"
     for given, answer, shown in db.execute(query, [problem]):
         request.definition.tests.add(input=given.encode(), answer=answer.encode(), sample=shown > 0)
-    JudgeServiceStub(channel).CreateSubmission(request)  # A repeat makes no second record.
+    call = JudgeServiceStub(channel).CreateSubmission.future(request)  # It is safe to repeat.
+    if call.code() == grpc.StatusCode.INVALID_ARGUMENT:
+        db.execute("UPDATE submissions SET result = ? WHERE id = ?", [call.details(), row])
+    elif error := call.exception():
+        raise error
 
 
 def follow() -> None:

@@ -3,8 +3,6 @@
 #include <string>
 
 #include "assay/v1/problem_service.pb.h"
-#include "gmock/gmock.h"
-#include "gtest/gtest.h"
 #include "server/cli/command.h"
 #include "server/cli/definition_argument.h"
 #include "server/cli/files.h"
@@ -12,8 +10,6 @@
 #include "server/cli/print_problem.h"
 
 namespace assay {
-namespace {
-
 namespace {
 
 class PutTest final : public Command {
@@ -58,5 +54,4 @@ class PutTest final : public Command {
 
 std::unique_ptr<Command> PutTestCommand() { return std::make_unique<PutTest>(); }
 
-}  // namespace
 }  // namespace assay

@@ -27,8 +27,8 @@ class Rejudge final : public Command {
     // An unset shell variable must not widen the choice.
     for (CLI::Option* option : filter_.Declare(command)) RefuseEmpty(option);
     RefuseEmpty(command.add_option("--definition", definition_,
-                                   "For those sent with one: a JSON file or a folder of tests"))
-        ->type_name("PATH");
+                                   "A new one in JSON, for those that were sent with one"))
+        ->type_name("FILE");
     command.add_flag("--dry-run", is_dry_run_, "Only list those that would be judged");
     command.add_flag("--detach", detaches_,
                      "End once they are queued; needs a server or a database");
@@ -60,6 +60,10 @@ class Rejudge final : public Command {
       }
     }
     ASSIGN_OR_RETURN(*request.mutable_filter(), filter_.Filter(session));
+    if (IsFolder(definition_)) {
+      return absl::InvalidArgumentError(
+          "a folder has no limits, checker or groups; give the whole definition as JSON");
+    }
     if (!definition_.empty()) {
       ASSIGN_OR_RETURN(*request.mutable_definition(), ReadDefinitionArgument(session, definition_));
     }

@@ -2,15 +2,11 @@
 #include <string>
 
 #include "assay/v1/problem_service.pb.h"
-#include "gmock/gmock.h"
-#include "gtest/gtest.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
 #include "server/cli/print_problem.h"
 
 namespace assay {
-namespace {
-
 namespace {
 
 class RemoveTest final : public Command {
@@ -39,5 +35,4 @@ class RemoveTest final : public Command {
 
 std::unique_ptr<Command> RemoveTestCommand() { return std::make_unique<RemoveTest>(); }
 
-}  // namespace
 }  // namespace assay

@@ -50,6 +50,8 @@ absl::Status ReadChecking(PackageFiles& files, const v1::ProblemDefinition& defi
                           Task& task) {
   JuryPrograms& programs = task.programs;
   programs.points_are_percent = true;
+  task.usual_settings = {
+      .points = TestSettings::Points::kOptional, .full_score = 1, .is_pass_fail = true};
   if (definition.has_checker()) {
     ASSIGN_OR_RETURN(programs.checkers.emplace_back(),
                      ReadJuryProgram(files, definition.checker(), kCheckerFolder, programs));
@@ -79,8 +81,8 @@ absl::Status ReadDefinedTests(PackageFiles& files, const v1::ProblemDefinition& 
     const std::string context = "test " + Quote(defined.name());
     if (!names.insert(defined.name()).second)
       return absl::InvalidArgumentError(context + " is given twice");
-    Test& test =
-        task.tests.emplace_back(Test{.name = defined.name(), .is_sample = defined.sample()});
+    Test& test = task.tests.emplace_back(Test{
+        .name = defined.name(), .settings = task.usual_settings, .is_sample = defined.sample()});
     ASSIGN_OR_RETURN(test.input,
                      InContext(context, files.Use(InputFileOf(index), PackageFiles::Form::kText)));
     ASSIGN_OR_RETURN(test.answer, InContext(context, files.Use(AnswerFileOf(index++),
@@ -113,7 +115,7 @@ absl::StatusOr<Group> ReadDefinedGroup(const v1::GroupDefinition& defined,
   for (const int index : tests) {
     group.members.push_back({.test = index, .score_if_passed = defined.points()});
     task.tests[index].settings.full_score = defined.points();
-    task.tests[index].settings.points = TestSettings::Points::kOptional;
+    task.tests[index].settings.is_pass_fail = false;
   }
   return group;
 }

@@ -10,6 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "re2/re2.h"
 #include "server/os/file.h"
 #include "server/text/escape.h"
 
@@ -37,12 +38,16 @@ FileRole RoleOfWord(std::string_view word) {
   return is_answer ? FileRole::kAnswer : FileRole::kNone;
 }
 
-bool IsProgramOrDocument(const Path& file) {
-  return IsOneOf(
-      absl::AsciiStrToLower(file.extension().native()),
-      " .c .cc .cpp .cxx .h .hpp .java .class .jar .py .pyc .js .ts .rs .go .kt .cs .pas .rb "
-      ".sh .bat .exe .md .tex .pdf .doc .docx .htm .html .png .jpg .jpeg .gif .svg .json "
-      ".yaml .yml .xml .toml ");
+bool IsSourceFile(const Path& file) {
+  return IsOneOf(absl::AsciiStrToLower(file.extension().native()),
+                 " .c .cc .cpp .cxx .h .hpp .java .class .jar .py .pyc .js .ts .rs .go .kt .cs "
+                 ".pas .rb .sh .bat .exe ");
+}
+
+bool IsDocumentFile(const Path& file) {
+  return IsOneOf(absl::AsciiStrToLower(file.extension().native()),
+                 " .md .tex .pdf .doc .docx .htm .html .png .jpg .jpeg .gif .svg .json .yaml .yml "
+                 ".xml .toml ");
 }
 
 // A word is a number or a run of letters, which also ends where camel case says so.
@@ -109,6 +114,20 @@ size_t CommonFolderLength(const std::vector<std::string>& paths) {
   return common.rfind('/') + 1;
 }
 
+// Contestants see samples, so the word has to begin a name, and be followed only by a number.
+bool NamesSample(const std::vector<Word>& words) {
+  const auto begins_name = [&](size_t i) {
+    return i == 0 || i == words.size() || absl::StrContains(words[i].gap, '/');
+  };
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (IsOneOf(words[i].lower(), " sample samples example examples ") && begins_name(i) &&
+        (begins_name(i + 1) || absl::ascii_isdigit(words[i + 1].text[0]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 absl::Status AddPair(Partners& partners, Pairing& pairing) {
   const std::vector<std::string>& answers = partners.files[FileRole::kAnswer];
   std::vector<std::string>& inputs = partners.files[FileRole::kInput];
@@ -117,7 +136,7 @@ absl::Status AddPair(Partners& partners, Pairing& pairing) {
     // A file with a number is a test, though its name does not say so.
     const bool has_number =
         std::ranges::any_of(Path(bare).filename().native(), absl::ascii_isdigit);
-    (needs_bare_input || has_number ? inputs : pairing.others).push_back(bare);
+    if (needs_bare_input || has_number) inputs.push_back(bare);
   }
   for (const auto& [files, role] : {std::pair(inputs, "input"), std::pair(answers, "answer")}) {
     if (files.size() < 2) continue;
@@ -131,32 +150,25 @@ absl::Status AddPair(Partners& partners, Pairing& pairing) {
   }
   if (inputs.empty()) return absl::OkStatus();
 
-  PairOfFiles test = {.input = inputs[0], .answer = answers[0]};
+  PairOfFiles test = {
+      .input = inputs[0], .answer = answers[0], .is_sample = NamesSample(partners.words)};
   for (const Word& word : partners.words) {
     absl::StrAppend(&test.name, test.name.empty() ? "" : word.gap, word.text);
-    test.is_sample |= IsOneOf(word.lower(), " sample samples example examples ");
   }
   pairing.tests.push_back(std::move(test));
   return absl::OkStatus();
 }
 
-// A test whose name is empty or not its own is named by its input.
+// If any name is empty or taken twice, tests are named by their inputs.
 void MakeNamesUnique(std::vector<PairOfFiles>& tests) {
-  std::map<std::string, int> counts = {{"", 1}};
-  for (const PairOfFiles& test : tests) ++counts[test.name];
-  for (PairOfFiles& test : tests) {
-    if (counts[test.name] > 1) test.name = test.input;
-  }
+  std::set<std::string> names = {""};
+  if (std::ranges::all_of(tests, [&](auto& test) { return names.insert(test.name).second; }))
+    return;
+  for (PairOfFiles& test : tests) test.name = test.input;
 }
 
-}  // namespace
-
-Pairing PairFiles(const std::vector<std::string>& paths) {
+Pairing PairData(const std::vector<std::string>& data) {
   Pairing pairing;
-  std::vector<std::string> data;
-  for (const std::string& path : paths)
-    (IsProgramOrDocument(path) ? pairing.others : data).push_back(path);
-
   const size_t common = CommonFolderLength(data);
   std::set<std::string> stems;
   for (const std::string& path : data) {
@@ -175,6 +187,48 @@ Pairing PairFiles(const std::vector<std::string>& paths) {
   for (auto& [key, partners] : by_words) pairing.fault.Update(AddPair(partners, pairing));
   MakeNamesUnique(pairing.tests);
   std::ranges::stable_partition(pairing.tests, &PairOfFiles::is_sample);
+  return pairing;
+}
+
+// `common` is the length of the folder that all files lie in.
+absl::Status RefuseCheckers(const std::vector<std::string>& programs, size_t common) {
+  static const LazyRE2 kChecker = {
+      "(?i)chk|checker|(^|[^a-z])check([^a-z]|$)|spj|interactor|grader|output.?validator",
+      RE2::Latin1};
+  for (const std::string& path : programs) {
+    if (!RE2::PartialMatch(path.substr(common), *kChecker)) continue;
+    return absl::InvalidArgumentError(
+        Quote(path) +
+        " looks like a checker and would not be used, since plain tests are compared by tokens; "
+        "remove it, or make a package or a definition");
+  }
+  return absl::OkStatus();
+}
+
+// Such as sum.in.c and sum.out.c.
+absl::Status RefusePairs(const std::vector<std::string>& others) {
+  const std::vector<PairOfFiles> pairs = PairData(others).tests;
+  if (pairs.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      Quote(pairs[0].input), " and ", Quote(pairs[0].answer),
+      " could be a test, or sources or documents; add .txt to their names, or remove them"));
+}
+
+}  // namespace
+
+Pairing PairFiles(const std::vector<std::string>& paths, const std::vector<std::string>& programs) {
+  std::vector<std::string> data;
+  std::vector<std::string> others;
+  std::vector<std::string> code = programs;
+  for (const std::string& path : paths) {
+    (IsSourceFile(path) || IsDocumentFile(path) ? others : data).push_back(path);
+    if (IsSourceFile(path)) code.push_back(path);
+  }
+  std::vector<std::string> all = paths;
+  all.insert(all.end(), programs.begin(), programs.end());
+  Pairing pairing = PairData(data);
+  pairing.fault.Update(RefuseCheckers(code, CommonFolderLength(all)));
+  pairing.fault.Update(RefusePairs(others));
   return pairing;
 }
 

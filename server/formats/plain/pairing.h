@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 
 namespace assay {
 
@@ -25,13 +25,13 @@ struct PairOfFiles {
 struct Pairing {
   // Samples first, and then in natural order.
   std::vector<PairOfFiles> tests;
-  // Files that cannot be meant as tests, such as README.md.
-  std::vector<std::string> others;
-  // The first file that has no partner, or several.
+  // The first file that has no partner or several, or that it would be wrong to pass over.
   absl::Status fault;
 };
 
-Pairing PairFiles(const std::vector<std::string>& paths);
+// `programs` are other files, which are known to be compiled programs.
+Pairing PairFiles(const std::vector<std::string>& paths,
+                  const std::vector<std::string>& programs = {});
 
 }  // namespace assay
 

@@ -60,12 +60,24 @@ TEST(PairFiles, PutsSamplesFirstAndPassesOverWhatIsNoTest) {
   EXPECT_EQ(
       Paired("10.in 10.out 9.in 9.out sample.in sample.out README.txt Makefile sol2.cpp output.md"),
       "*sample=sample.in>sample.out 9=9.in>9.out 10=10.in>10.out");
+  for (const std::string name : {"counter_example", "sample_size", "not-sample-2"}) {
+    EXPECT_FALSE(PairFiles({name + ".in", name + ".out"}).tests.at(0).is_sample) << name;
+  }
+  EXPECT_EQ(Paired("grader/a.cpp grader/in/example1 grader/out/example1"),
+            "*example1=grader/in/example1>grader/out/example1");
   EXPECT_EQ(Paired("a/1.in a/1.out b/1.in b/1.out"), "a/1=a/1.in>a/1.out b/1=b/1.in>b/1.out");
 }
 
 TEST(PairFiles, RefusesByName) {
   EXPECT_EQ(Paired("1.in 1.out 2.in"), "\"2.in\" has no answer");
   EXPECT_EQ(Paired("1.in 1.out big.out"), "\"big.out\" has no input");
+  EXPECT_THAT(Paired("sum.in.b sum.out.b sum.in.c sum.out.c"),
+              testing::StartsWith("\"sum.in.c\" and \"sum.out.c\" could be a test"));
+  for (const std::string name : {"prog/abcchk.cpp", "sum_checker.py", "checker/main.cpp",
+                                 "Check.java", "output_validator/v.c"}) {
+    EXPECT_THAT(Paired("1.in 1.out " + name), testing::HasSubstr("looks like a checker")) << name;
+  }
+  EXPECT_FALSE(PairFiles({"1.in", "1.out"}, {"checker"}).fault.ok());
   EXPECT_EQ(Paired("01 01.a 02"), "\"02\" has no answer");
   EXPECT_EQ(Paired("1.in 01.out"), "\"01.out\" has no input");
   EXPECT_THAT(Paired("1.in 1.out 1.ans"),

@@ -17,16 +17,9 @@ namespace {
 // Judging such a folder as plain tests would pass over what decides the verdict.
 absl::Status RefusePartOfPackage(const std::string& name) {
   const Path file = absl::AsciiStrToLower(Path(name).filename().native());
-  if (file == "problem.yaml" || file == "problem.xml" || file == "metadata.yaml") {
-    return absl::InvalidArgumentError("it is not one problem package, but has " + Quote(name));
-  }
-  for (const char* stem : {"check", "checker", "chk", "spj", "interactor", "grader"}) {
-    if (file.stem() != stem) continue;
-    return absl::InvalidArgumentError(Quote(name) +
-                                      " would not be used, since plain tests are compared by "
-                                      "tokens; remove it, or make a package or a definition");
-  }
-  return absl::OkStatus();
+  if (file != "problem.yaml" && file != "problem.xml" && file != "metadata.yaml")
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("it is not one problem package, but has " + Quote(name));
 }
 
 // Such as the a.out of the solution that is to be judged.
@@ -50,12 +43,14 @@ bool HasPairOfTestFiles(const Path& folder) {
 }
 
 absl::StatusOr<Pairing> FindPlainTests(const PackageFiles& files) {
+  std::vector<std::string> programs;
   std::vector<std::string> names;
   for (const std::string& name : files.Under("")) {
     RETURN_IF_ERROR(RefusePartOfPackage(name));
-    if (name != kOutsideTestlib && !IsCompiledProgram(files.Find(name))) names.push_back(name);
+    if (name != kOutsideTestlib)
+      (IsCompiledProgram(files.Find(name)) ? programs : names).push_back(name);
   }
-  Pairing pairing = PairFiles(names);
+  Pairing pairing = PairFiles(names, programs);
   RETURN_IF_ERROR(pairing.fault);
   if (!pairing.tests.empty()) return pairing;
   return absl::InvalidArgumentError(
@@ -75,9 +70,7 @@ absl::StatusOr<Task> ReadPlainTests(PackageFiles& files) {
   Task task;
   task.description.set_format("tests");
   *task.description.mutable_limits() = PlainTestsLimits();
-  if (!pairing.others.empty()) {
-    task.description.set_summary("Not taken for tests: " + absl::StrJoin(pairing.others, ", "));
-  }
+
   for (const PairOfFiles& pair : pairing.tests) {
     Test& test = task.tests.emplace_back(Test{.name = pair.name, .is_sample = pair.is_sample});
     ASSIGN_OR_RETURN(test.input, files.Use(pair.input, PackageFiles::Form::kText));
