@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/time.h"
 #include "assay/v1/judge_service.pb.h"
+#include "assay/v1/problem_service.pb.h"
 #include "assay/v1/submission.pb.h"
 #include "server/os/file.h"
 #include "server/os/temp_folder.h"
@@ -45,9 +48,6 @@ constexpr std::string_view kTypical = R"cc(
 constexpr std::string_view kGenerator = R"c(
 #include <stdio.h>
 #include <stdlib.h>
-#include <vector>
-#include <utility>
-#include "assay/v1/problem_service.pb.h"
 int main(int count, char** arguments) {
   srand(atoi(arguments[1]));
   int n = 1 + rand() % 250;
@@ -177,7 +177,7 @@ void Definition(const Client& client, int numbers, bool uploads) {
   judge(stored);
   std::vector<double> sent_seconds;
   std::vector<double> stored_seconds;
-  for (int round = 0; round < 51; ++round) {
+  for (int round = 0; round < 21; ++round) {
     sent_seconds.push_back(Seconds([&] { judge(sent); }));
     stored_seconds.push_back(Seconds([&] { judge(stored); }));
   }

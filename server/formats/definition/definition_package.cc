@@ -13,6 +13,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "google/protobuf/util/field_mask_util.h"
 #include "server/formats/archive.h"
 #include "server/formats/definition/read_definition.h"
 #include "server/formats/recognise.h"
@@ -57,6 +58,17 @@ absl::StatusOr<v1::JuryProgram> Settle(v1::JuryProgram jury, std::string_view ro
   return jury;
 }
 
+// The tests' data may be large, and so is never copied.
+v1::ProblemDefinition WithoutTestList(const v1::ProblemDefinition& definition) {
+  using google::protobuf::util::FieldMaskUtil;
+  google::protobuf::FieldMask rest =
+      FieldMaskUtil::GetFieldMaskForAllFields<v1::ProblemDefinition>();
+  rest.mutable_paths()->erase(std::ranges::find(rest.paths(), "tests"));
+  v1::ProblemDefinition copy;
+  FieldMaskUtil::MergeMessageTo(definition, rest, {}, &copy);
+  return copy;
+}
+
 absl::Status WriteJuryFiles(const v1::JuryProgram& jury, const Path& folder) {
   for (const auto& [name, text] : jury.files()) {
     RETURN_IF_ERROR(MakeFolder(folder));
@@ -77,8 +89,7 @@ absl::StatusOr<DefinitionPackage> DefinitionPackage::Of(const v1::ProblemDefinit
                                                         const LanguageDefinitions& languages) {
   RETURN_IF_ERROR(CheckLanguageIds(definition.allowances(), definition.languages(), languages));
   DefinitionPackage package;
-  v1::ProblemDefinition& manifest = package.manifest_ = definition;
-  manifest.clear_tests();
+  v1::ProblemDefinition& manifest = package.manifest_ = WithoutTestList(definition);
   if (definition.has_checker()) {
     ASSIGN_OR_RETURN(
         *manifest.mutable_checker(),
