@@ -82,7 +82,8 @@ def test_checkers_interactors_and_groups(server):
         judge(SUM_IN_C, checker=checker | {"program": program("?")})
     asks = """#include "ask.h"
         int main(int count, char** v) { long a, b, sum; fscanf(fopen(v[1], "r"), "%ld %ld", &a, &b);
-          printf("%ld %ld\\n", a, b); fflush(stdout); return scanf("%ld", &sum) != 1 || sum != a + b; }"""
+          printf("%ld %ld\\n", a, b); fflush(stdout);
+          return scanf("%ld", &sum) != 1 || sum != a + b; }"""
     testlib = {
         "program": program(asks),
         "convention": "CONVENTION_TESTLIB",

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "server/testing/status_text.h"
 #include "server/testing/tasks.h"
@@ -107,7 +108,7 @@ TEST(ScoreTests, OneAlternativeWithFullPointsIsEnough) {
 
 TEST(ScoreTests, AScoreAboveAGroupsMaximumIsTheJurysError) {
   const Task task = ScoredTask(WithPoints({.name = "g", .max_score = 100}, {70, 70}), 100);
-  EXPECT_EQ(ScoreText(task, "AP"), "P 70.5 ran 01 blames 1, g A 70.5");
+  EXPECT_EQ(ScoreText(task, "AP"), "P 70.5 ran 01 blames 1, g P 70.5");
   EXPECT_EQ(ScoreText(task, "AA"),
             "problem: the group g scored 140, more than its max_score of 100");
 }

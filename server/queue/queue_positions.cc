@@ -1,6 +1,7 @@
 #include "server/queue/queue_positions.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "server/queue/workers.h"
@@ -42,16 +43,17 @@ absl::Status QueuePositions::ReadIfStale(Database& database) {
   for (const v1::Host& worker : workers) {
     for (const v1::Language& language : worker.languages()) languages_.insert(language.id());
   }
-  waiting_.clear();
+  std::map<std::string, std::vector<Place>> waiting;
   int64_t count = 0;
   RETURN_IF_ERROR(database.Query(
       "SELECT priority, turn, id, language FROM jobs WHERE runner = 0 AND audience = 0 ORDER BY "
       "language, priority, turn, id",
       {}, [&](const Database::Row& row) {
-        waiting_[std::string(row.Bytes(3))].push_back({row.Int(0), row.Int(1), row.Int(2)});
+        waiting[std::string(row.Bytes(3))].push_back({row.Int(0), row.Int(1), row.Int(2)});
         ++count;
         return absl::OkStatus();
       }));
+  waiting_ = std::move(waiting);
   fresh_until_ = absl::Now() + (count * kFreshPerJob);
   return absl::OkStatus();
 }

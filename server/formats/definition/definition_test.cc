@@ -91,9 +91,10 @@ TEST_F(DefinitionTest, RefusesWhatWouldBeJudgedOtherwiseThanItWasMeant) {
             "its points"},
            {"groups { name: 'a' required_groups: 'a' } tests { input: '' answer: '' group: 'a' }",
             "no earlier group"},
-           {"checker { " + program + " }" + test, "needs a convention"},
-           {"checker { " + program + " files { key: '../x' } }" + test, "not a plain file name"},
-           {"comparison {} interactor { " + program + " }" + test, "decides alone"}}) {
+           {absl::StrCat("checker { ", program, " }", test), "needs a convention"},
+           {absl::StrCat("checker { ", program, " files { key: '../x' } }", test),
+            "not a plain file name"},
+           {absl::StrCat("comparison {} interactor { ", program, " }", test), "decides alone"}}) {
     EXPECT_THAT(StatusText(Load(text)), testing::HasSubstr(cause));
   }
 }

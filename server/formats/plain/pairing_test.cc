@@ -52,7 +52,8 @@ TEST(PairFiles, TakesTheNamesThatPeopleGive) {
                                                {"1", "out/tests/1.in", "out/tests/1.out"},
                                                {"input.txt", "input.txt", "output.txt"},
                                                {"시험1", "시험1.in", "시험1.out"}}) {
-    EXPECT_EQ(Paired(answer + " " + input), absl::StrCat(name, "=", input, ">", answer));
+    EXPECT_EQ(Paired(absl::StrCat(answer, " ", input)),
+              absl::StrCat(name, "=", input, ">", answer));
   }
 }
 
