@@ -1,6 +1,7 @@
 #include "server/judging/run_program.h"
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "server/judging/check.h"
 #include "server/judging/judge_program.h"
 #include "server/judging/time_limit.h"
+#include "server/sandbox/work_files.h"
 #include "server/task/limits.h"
 #include "server/text/decode.h"
 
@@ -27,6 +29,12 @@ const v1::Comparison& ComparisonOf(const Task& task, const v1::RunProgramRequest
              : ComparisonFor(task.description, {.settings = &task.usual_settings});
 }
 
+std::map<std::string, Content> WorkFilesOf(const v1::RunProgramRequest& request) {
+  std::map<std::string, Content> files;
+  for (const auto& [name, bytes] : request.files()) files[name] = Content::Borrow(bytes);
+  return files;
+}
+
 }  // namespace
 
 absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& request) {
@@ -39,6 +47,7 @@ absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& requ
       absl::StrContains(arguments, '\0')) {
     return absl::InvalidArgumentError("there may be 256 arguments, of 32 KiB in all, without NUL");
   }
+  RETURN_IF_ERROR(CheckWorkFiles(WorkFilesOf(request), RunLimits().scratch_bytes));
   if (!request.has_expected_output()) {
     return request.has_comparison()
                ? absl::InvalidArgumentError("a comparison needs an expected output")
@@ -71,8 +80,8 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
 
   TestRunner::Invocation invocation = {
       .input = Content::Own(CleanInput(request.input())),
-      .arguments = {request.arguments().begin(), request.arguments().end()}};
-  for (const auto& [name, bytes] : request.files()) invocation.files[name] = Content::Borrow(bytes);
+      .arguments = {request.arguments().begin(), request.arguments().end()},
+      .files = WorkFilesOf(request)};
   if (request.has_expected_output()) {
     invocation.check = [&](const Content& output) {
       return CompareContents(Content::Own(CleanText(request.expected_output())), output,

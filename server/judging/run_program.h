@@ -9,7 +9,7 @@
 
 namespace assay {
 
-// Refuses limits, arguments and comparisons that no run could take. The sandbox checks the files.
+// Refuses limits, arguments, files and comparisons that no run could take.
 absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& request);
 
 // Runs a program on the request's input, under the task's limits and macros.

@@ -13,10 +13,14 @@ assay_library(
 
 assay_library(
     name = "runner",
-    srcs = ["run.cc"],
+    srcs = [
+        "run.cc",
+        "work_files.cc",
+    ],
     hdrs = [
         "run.h",
         "runner.h",
+        "work_files.h",
     ],
     visibility = ["//server:__subpackages__"],
     deps = [
@@ -44,8 +48,6 @@ assay_library(
         "streams.h",
         "syscall_filter.cc",
         "syscall_filter.h",
-        "work_files.cc",
-        "work_files.h",
     ],
     hdrs = [
         "activity.h",
