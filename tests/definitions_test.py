@@ -233,6 +233,17 @@ def test_commands_send_folders_and_json_to_a_server(server, assay):
     assay("problems", "sum", *remote, status=2)
 
 
+def test_commands_send_a_zip_of_tests_to_a_server_and_refuse_a_package(server, assay):
+    source, remote = assay.file("a.c", SUM_IN_C), ("--server", server.address)
+    zipped(assay.folder / "sum.zip", PLAIN, "outer/tests/")
+    record = assay.json("judge", "sum.zip", source, *remote)
+    assert [test["name"] for test in record["program"]["tests"]] == ["1", "2", "10"]
+    assert "with 3 tests" in assay("put-problem", "sum", "sum.zip", *remote)
+    package = zipped(assay.folder / "package.zip", PLAIN, "outer/data/secret/")
+    assay("judge", package, source, *remote, status=2)
+    assert "it is a package; use assay upload" in assay.stderr
+
+
 def test_a_run_takes_limits_arguments_files_and_an_expected_output(server, assay):
     source = """#include <stdio.h>
         int main(int n, char** v) { double x; fscanf(fopen(v[1], "r"), "%lf", &x);
@@ -253,11 +264,18 @@ def test_a_run_takes_limits_arguments_files_and_an_expected_output(server, assay
     slow = run("spin", limits={"cpu_time": {"nanos": 50_000_000}})
     assert verdict(slow) == "TIME_LIMIT_EXCEEDED" and "of 0.05 s" in slow.reason
     assert verdict(run(limits={"output_bytes": 3})) == "OUTPUT_LIMIT_EXCEEDED"
-    for bad in {"files": {"../x": b""}}, {"limits": {"output_bytes": 1 << 26}}, {"comparison": {}}:
-        with fails_with("INVALID_ARGUMENT"):
-            run(**bad)
-    with fails_with("INVALID_ARGUMENT", "256 arguments"):
-        run(*"x" * 256)
     flags = "--arg", "x", "--file", assay.file("x", "2"), "--expected", "x"
     assay("run", assay.file("a.c", source), *flags, "--tolerance", "0")
     assay("run", "a.c", *flags, status=1)
+
+
+def test_a_faulty_run_is_refused_without_waiting_for_a_slot(serve):
+    idle = serve(slots=0)
+    for cause, fields in {
+        "../x": {"files": {"../x": b""}},
+        "32 MiB": {"limits": {"output_bytes": 1 << 26}},
+        "expected output": {"comparison": {}},
+        "256 arguments": {"arguments": ["x"] * 257},
+    }.items():
+        with fails_with("INVALID_ARGUMENT", cause):
+            idle.call("RunProgram", program=program(SUM_IN_C), **fields)

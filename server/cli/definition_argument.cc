@@ -1,24 +1,25 @@
 #include "server/cli/definition_argument.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/json/json.h"
 #include "server/cli/files.h"
+#include "server/formats/archive.h"
 #include "server/formats/plain/plain.h"
 #include "server/formats/recognise.h"
+#include "server/os/temp_folder.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 
 namespace assay {
 namespace {
 
-absl::StatusOr<v1::ProblemDefinition> DefinitionOfFolder(Session& session, const Path& folder) {
-  if (FormatOf(folder))
-    return absl::InvalidArgumentError("it is a package; zip it, and use assay upload");
-  ASSIGN_OR_RETURN(const PackageFiles files,
-                   PackageFiles::List(folder, session.options().link_roots));
+absl::StatusOr<v1::ProblemDefinition> DefinitionOfFiles(Session& session,
+                                                        const PackageFiles& files) {
   ASSIGN_OR_RETURN(const Pairing pairing, FindPlainTests(files));
   v1::ProblemDefinition definition;
   *definition.mutable_limits() = PlainTestsLimits();
@@ -34,17 +35,40 @@ absl::StatusOr<v1::ProblemDefinition> DefinitionOfFolder(Session& session, const
   return definition;
 }
 
+absl::StatusOr<v1::ProblemDefinition> DefinitionOfFolder(Session& session, const Path& folder) {
+  if (FormatOf(folder))
+    return absl::InvalidArgumentError("it is a package; zip it, and use assay upload");
+  ASSIGN_OR_RETURN(const PackageFiles files,
+                   PackageFiles::List(folder, session.options().link_roots));
+  return DefinitionOfFiles(session, files);
+}
+
+absl::StatusOr<v1::ProblemDefinition> DefinitionOfZip(Session& session, const Path& zip) {
+  std::error_code error;
+  const Path parent = std::filesystem::temp_directory_path(error);
+  if (error) return SystemError(error.value(), "there is no folder for temporary files");
+  ASSIGN_OR_RETURN(const TempFolder unpacked, TempFolder::Create(parent));
+  RETURN_IF_ERROR(Unzip(zip, unpacked.path(), {}));
+  if (FindPackageRoot(unpacked.path()))
+    return absl::InvalidArgumentError("it is a package; use assay upload");
+  ASSIGN_OR_RETURN(const PackageFiles files, PackageFiles::List(unpacked.path(), {}));
+  return DefinitionOfFiles(session, files);
+}
+
 }  // namespace
 
 bool IsDefinitionFile(const std::string& argument) {
   return argument.ends_with(".json") && IsFile(argument);
 }
 
+bool IsFolderOrZip(const std::string& argument) {
+  return IsFolder(argument) || (IsFile(argument) && FormatOf(argument) == Format::kZip);
+}
+
 absl::StatusOr<v1::ProblemDefinition> ReadDefinitionArgument(Session& session,
                                                              const std::string& argument) {
   if (IsFolder(argument)) return InContext(argument, DefinitionOfFolder(session, argument));
-  if (FormatOf(argument))
-    return absl::InvalidArgumentError(argument + " is a zip file; use assay upload");
+  if (FormatOf(argument)) return InContext(argument, DefinitionOfZip(session, argument));
   ASSIGN_OR_RETURN(const std::string json, ReadArgument(argument));
   v1::ProblemDefinition definition;
   const absl::Status parsed =

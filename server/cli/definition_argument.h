@@ -1,4 +1,4 @@
-// A ProblemDefinition on the command line: a file of its proto JSON, or a folder of plain tests.
+// A ProblemDefinition on the command line: a file of its proto JSON, or a folder or zip of tests.
 
 #ifndef SERVER_CLI_DEFINITION_ARGUMENT_H_
 #define SERVER_CLI_DEFINITION_ARGUMENT_H_
@@ -12,8 +12,9 @@
 namespace assay {
 
 bool IsDefinitionFile(const std::string& argument);
+bool IsFolderOrZip(const std::string& argument);
 
-// It uploads those of a folder's files that do not fit into the request.
+// It uploads those tests that do not fit into the request.
 absl::StatusOr<v1::ProblemDefinition> ReadDefinitionArgument(Session& session,
                                                              const std::string& argument);
 

@@ -1,6 +1,5 @@
 #include "server/formats/read_package.h"
 
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
@@ -23,20 +22,6 @@
 
 namespace assay {
 namespace {
-
-namespace fs = std::filesystem;
-
-// A zip file often has its package inside a folder or two, and stray files beside those.
-Path FindPackageRoot(const Path& folder) {
-  if (FormatOf(folder)) return folder;
-  std::vector<Path> inside = EntriesOf(folder);
-  std::erase_if(inside, [](const Path& entry) {
-    std::error_code ignored;
-    return IsIgnored(entry) || !fs::is_directory(fs::symlink_status(entry, ignored));
-  });
-  if (inside.size() > 1) std::erase_if(inside, [](const Path& entry) { return !FormatOf(entry); });
-  return inside.size() == 1 ? FindPackageRoot(inside[0]) : folder;
-}
 
 absl::StatusOr<Task> ReadFormat(const Path& root, PackageFiles& files) {
   const std::optional<Format> format = FormatOf(root);
@@ -121,10 +106,9 @@ absl::StatusOr<Task> ReadFolder(std::string_view id, const Path& root, const Pat
 absl::StatusOr<Task> ReadZip(std::string_view id, const Path& zip, const PackageOptions& options,
                              FolderCache& cache, const StopToken& stop) {
   ASSIGN_OR_RETURN(const FolderCache::Handle unpacked, UnpackToCache(zip, cache, stop));
-  const Path root = FindPackageRoot(unpacked->path);
   // Plain tests may lie both in a folder and beside it.
-  absl::StatusOr<Task> task =
-      ReadFolder(id, FormatOf(root) ? root : unpacked->path, zip, options, cache);
+  const Path root = FindPackageRoot(unpacked->path).value_or(unpacked->path);
+  absl::StatusOr<Task> task = ReadFolder(id, root, zip, options, cache);
   // With some tests gone, the rest could pass for a whole package.
   if (!unpacked->IsIntact()) return absl::AbortedError("its files vanished from the cache");
   return task;

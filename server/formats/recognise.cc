@@ -43,6 +43,17 @@ std::optional<Format> FormatOf(const Path& path) {
   return std::nullopt;
 }
 
+std::optional<Path> FindPackageRoot(const Path& folder) {
+  if (FormatOf(folder)) return folder;
+  std::vector<Path> inside = EntriesOf(folder);
+  std::erase_if(inside, [](const Path& entry) {
+    std::error_code ignored;
+    return IsIgnored(entry) || !fs::is_directory(fs::symlink_status(entry, ignored));
+  });
+  if (inside.size() > 1) std::erase_if(inside, [](const Path& entry) { return !FormatOf(entry); });
+  return inside.size() == 1 ? FindPackageRoot(inside[0]) : std::nullopt;
+}
+
 std::string PackageId(const Path& path, Format format) {
   const Path whole = Absolute(path);
   std::string id = format == Format::kZip ? whole.stem() : whole.filename();

@@ -18,6 +18,9 @@ inline constexpr const char* kDefinitionFile = "definition.binpb";
 // By its name or its files' names. Empty if it is no package, though it may then be plain tests.
 std::optional<Format> FormatOf(const Path& path);
 
+// A zip file often has its package inside a folder or two, and stray files beside those.
+std::optional<Path> FindPackageRoot(const Path& folder);
+
 std::string PackageId(const Path& path, Format format);
 
 // A value that changes whenever anything in the package does.

@@ -38,9 +38,9 @@ class JudgeSource final : public Command {
 
   absl::StatusOr<Exit> Run(Session& session) override {
     ASSIGN_OR_RETURN(*request_.mutable_program(), source_.Read());
-    // A server cannot read this machine's folder. A bare name is an id there.
+    // A server cannot read this machine's files. A bare name is an id there.
     if (IsDefinitionFile(problem_) ||
-        (session.remote() && IsFolder(problem_) && !CheckProblemId(problem_).ok())) {
+        (session.remote() && IsFolderOrZip(problem_) && !CheckProblemId(problem_).ok())) {
       ASSIGN_OR_RETURN(*request_.mutable_definition(), ReadDefinitionArgument(session, problem_));
     } else {
       ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));

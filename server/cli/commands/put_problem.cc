@@ -19,7 +19,7 @@ class PutProblem final : public Command {
     CLI::App& command = *program.add_subcommand("put-problem", "Store a definition under an id");
     command.add_option("ID", *request_.mutable_problem(), "The problem's id")->required();
     command
-        .add_option("DEFINITION", definition_, "A folder of tests, or a ProblemDefinition in JSON")
+        .add_option("DEFINITION", definition_, "A folder or zip of tests, or a definition in JSON")
         ->required();
     RefuseEmpty(command.add_option("--revision", *request_.mutable_problem_revision(),
                                    "The one to replace, or * for any"))

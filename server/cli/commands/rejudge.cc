@@ -60,9 +60,9 @@ class Rejudge final : public Command {
       }
     }
     ASSIGN_OR_RETURN(*request.mutable_filter(), filter_.Filter(session));
-    if (IsFolder(definition_)) {
+    if (IsFolderOrZip(definition_)) {
       return absl::InvalidArgumentError(
-          "a folder has no limits, checker or groups; give the whole definition as JSON");
+          "plain tests have no limits, checker or groups; give the whole definition as JSON");
     }
     if (!definition_.empty()) {
       ASSIGN_OR_RETURN(*request.mutable_definition(), ReadDefinitionArgument(session, definition_));
