@@ -270,7 +270,7 @@ def test_a_run_takes_limits_arguments_files_and_an_expected_output(server, assay
 
 
 def test_a_faulty_run_is_refused_without_waiting_for_a_slot(serve):
-    idle = serve(slots=0)
+    idle = serve("--slots", "0")
     for cause, fields in {
         "../x": {"files": {"../x": b""}},
         "32 MiB": {"limits": {"output_bytes": 1 << 26}},
