@@ -263,10 +263,26 @@ def test_a_run_takes_limits_arguments_files_and_an_expected_output(server, assay
     )
     slow = run("spin", limits={"cpu_time": {"nanos": 50_000_000}})
     assert verdict(slow) == "TIME_LIMIT_EXCEEDED" and "of 0.05 s" in slow.reason
-    assert verdict(run(limits={"output_bytes": 3})) == "OUTPUT_LIMIT_EXCEEDED"
+    long = run(limits={"output_bytes": 3})
+    assert verdict(long) == "OUTPUT_LIMIT_EXCEEDED" and "of 3 bytes" in long.reason
     flags = "--arg", "x", "--file", assay.file("x", "2"), "--expected", "x"
     assay("run", assay.file("a.c", source), *flags, "--tolerance", "0")
     assay("run", "a.c", *flags, status=1)
+
+
+def test_a_run_has_room_for_a_long_expected_output(server):
+    source = r"""#include <stdio.h>
+        int main() { for (int i = 0; i < 5 << 20; ++i) puts("7"); }"""
+
+    def run(**fields):
+        return verdict(server.call("RunProgram", program=program(source), **fields))
+
+    expected = b"7\n" * (5 << 20)
+    assert run(expected_output=expected) == "ACCEPTED"
+    assert run(expected_output=b"7") == "OUTPUT_LIMIT_EXCEEDED"
+    assert (
+        run(expected_output=expected, limits={"output_bytes": 1 << 20}) == "OUTPUT_LIMIT_EXCEEDED"
+    )
 
 
 def test_a_faulty_run_is_refused_without_waiting_for_a_slot(serve):
@@ -274,7 +290,8 @@ def test_a_faulty_run_is_refused_without_waiting_for_a_slot(serve):
     for cause, fields in {
         "../x": {"files": {"../x": b""}},
         "32 MiB": {"limits": {"output_bytes": 1 << 26}},
-        "expected output": {"comparison": {}},
+        "expected output may": {"expected_output": b"7" * (33 << 20)},
+        "needs an expected output": {"comparison": {}},
         "256 arguments": {"arguments": ["x"] * 257},
     }.items():
         with fails_with("INVALID_ARGUMENT", cause):

@@ -1,5 +1,6 @@
 #include "server/judging/run_program.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -29,6 +30,12 @@ const v1::Comparison& ComparisonOf(const Task& task, const v1::RunProgramRequest
              : ComparisonFor(task.description, {.settings = &task.usual_settings});
 }
 
+// As in judging, there is room for twice the answer.
+int64_t DefaultOutputLimit(const v1::RunProgramRequest& request) {
+  return std::clamp<int64_t>(2 * std::ssize(request.expected_output()), RunLimits().output_bytes,
+                             kMaxRunOutputBytes);
+}
+
 std::map<std::string, Content> WorkFilesOf(const v1::RunProgramRequest& request) {
   std::map<std::string, Content> files;
   for (const auto& [name, bytes] : request.files()) files[name] = Content::Borrow(bytes);
@@ -39,8 +46,10 @@ std::map<std::string, Content> WorkFilesOf(const v1::RunProgramRequest& request)
 
 absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& request) {
   RETURN_IF_ERROR(CheckOverrides(request.limits()));
-  if (request.limits().output_bytes() > kMaxRunOutputBytes) {
-    return absl::InvalidArgumentError("a run's output limit may be at most 32 MiB");
+  if (request.limits().output_bytes() > kMaxRunOutputBytes ||
+      std::ssize(request.expected_output()) > kMaxRunOutputBytes) {
+    return absl::InvalidArgumentError(
+        "a run's output limit and its expected output may be at most 32 MiB");
   }
   const std::string arguments = absl::StrJoin(request.arguments(), "");
   if (request.arguments_size() > kMaxRunArguments || arguments.size() > kMaxRunArgumentBytes ||
@@ -66,7 +75,7 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
   ASSIGN_OR_RETURN(const std::string id, AdmitProgram(task, host.languages, request.program()));
   ASSIGN_OR_RETURN(v1::Limits limits, request.limits().has_cpu_time() ? task.description.limits()
                                                                       : LimitsOf(task, host, stop));
-  limits.clear_output_bytes();
+  limits.set_output_bytes(DefaultOutputLimit(request));
   OverrideLimits(request.limits(), limits);
 
   v1::RunProgramResponse response;

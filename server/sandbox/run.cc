@@ -35,6 +35,7 @@ std::string DescribeEnding(const RunResult& result, const RunLimits& limits) {
         result.reached_process_limit ? " after reaching " + DescribeProcessLimit(limits) : "");
   };
   const auto size = [](std::string_view kind, int64_t limit) {
+    if (limit < kMiB / 10) return absl::StrFormat("exceeded the %s limit of %d bytes", kind, limit);
     return absl::StrFormat("exceeded the %s limit of %.5g MiB", kind,
                            static_cast<double>(limit) / kMiB);
   };
