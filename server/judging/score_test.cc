@@ -133,6 +133,13 @@ TEST(ScoreTests, AGroupThatDoesNotCountStillRunsAndCanBeRequired) {
   EXPECT_EQ(ScoreText(task, "RA", true), "W 0 ran 01, sample R 0, secret - 0");
 }
 
+TEST(ScoreTests, PartialPointsMeetARequirement) {
+  Task task = ScoredTask(
+      {.members = {WithPoints({.name = "a"}, {1}), WithPoints({.name = "b"}, {5}, 1)}}, 6);
+  task.groups.members[1].requirements = {"a"};
+  EXPECT_EQ(ScoreText(task, "PA"), "P 5.5 ran 01 blames 0, a P 0.5, b A 5");
+}
+
 TEST(ScoreTests, AGraderReplacesTheGroupsRules) {
   Task task = ScoredTask(WithPoints({.name = "g", .stop_at_failure = false}, {1, 2}), 50);
   task.groups.grader_arguments.emplace();
