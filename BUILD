@@ -20,6 +20,7 @@ tree(
         "//solvers/sdk:headers": "include/solvers/sdk",
         "//solvers/sdk:libassay_sdk.so": "lib/assay",
         "//solvers/sdk:plugin.mk": "share/assay",
+        "//solvers/sdk:python": "share/assay/python-sdk/assay_sdk",
         "//tools:systemd/assay@.service": "share/assay/systemd",
     },
 )
@@ -36,7 +37,9 @@ sh_binary(
     srcs = ["//tools:install.sh"],
     args = ["$(rootpath :prefix)"],
     data = [
+        "README.md",
         ":prefix",
+        "//docs",
         "//tools:licenses.py",
     ],
 )
@@ -44,7 +47,9 @@ sh_binary(
 genrule(
     name = "tarball",
     srcs = [
+        "README.md",
         ":prefix",
+        "//docs",
         "//tools:install.sh",
         "//tools:licenses.py",
         "//tools:tarball.sh",

@@ -1,5 +1,16 @@
 filegroup(
     name = "docs",
-    srcs = glob(["**"]),
-    visibility = ["//tests:__pkg__"],
+    srcs = glob(
+        ["**"],
+        exclude = [
+            "BUILD",
+            "**/.assay/**",
+            "**/node_modules/**",
+            "examples/*/plugins/**",
+        ],
+    ),
+    visibility = [
+        "//:__pkg__",
+        "//tests:__pkg__",
+    ],
 )

@@ -12,6 +12,10 @@ trap 'rm -rf "$stage"' EXIT
 cp -RL "$1/." "$stage"
 chmod -R u+w,go+rX "$stage"
 find "$stage/share" "$stage/include" -type f -exec chmod a-x {} +
+# The manual is no part of the built tree, so that editing it reruns few tests.
+mkdir -p "$stage/share/doc/assay"
+cp -RL README.md docs "$stage/share/doc/assay"
+chmod -R u+w,go+rX "$stage/share/doc"
 
 environment=$(realpath "$(dirname "$(command -v patchelf)")/..")
 libraries=$stage/lib/assay

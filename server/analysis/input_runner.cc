@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "assay/v1/submission.pb.h"
+#include "server/judging/check.h"
+
 namespace assay {
 
 bool InputResult::FailedLike(const InputResult& other) const {
@@ -12,7 +14,7 @@ bool InputResult::FailedLike(const InputResult& other) const {
     return std::tuple(result.verdict(), result.execution().exit_code(),
                       result.execution().signal());
   };
-  return traits(run.result) == traits(other.run.result);
+  return traits(run.result) == traits(other.run.result) && lost_points == other.lost_points;
 }
 
 absl::StatusOr<Generated> InputRunner::Generate(const Recipe& recipe) const {
@@ -44,7 +46,17 @@ absl::StatusOr<InputResult> InputRunner::Run(Case test) const {
   }
   ASSIGN_OR_RETURN(const Permits::Lease permit, permits_.Acquire(stop_));
   ASSIGN_OR_RETURN(TestRun run, test_runner_.RunTest(task_, test, stop_));
-  return InputResult{.test = std::move(test), .run = std::move(run)};
+  InputResult result = {.test = std::move(test), .run = std::move(run)};
+  if (result.run.result.verdict() != v1::VERDICT_PARTIALLY_ACCEPTED || task_.subtasks.empty()) {
+    return result;
+  }
+  CheckResult reference;
+  if (!task_.description.interactive()) {
+    ASSIGN_OR_RETURN(
+        reference, CheckOutput(task_, {.test = result.test, .output = result.test.answer}, stop_));
+  }
+  result.lost_points = result.run.result.score() < reference.score.value_or(1);
+  return result;
 }
 
 }  // namespace assay

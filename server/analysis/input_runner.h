@@ -18,7 +18,7 @@ namespace assay {
 struct InputResult {
   static constexpr int64_t kMaxInputBytes = 32 * kMiB;
 
-  bool failed() const { return !Passes(run.result.verdict()); }
+  bool failed() const { return !Passes(run.result.verdict()) || lost_points; }
   // The same verdict, and the same exit code or signal.
   bool FailedLike(const InputResult& other) const;
 
@@ -33,6 +33,8 @@ struct InputResult {
 
   Case test;
   TestRun run;
+  // Whether it scored below the reference, in a task whose scores are shares of 1.
+  bool lost_points = false;
 };
 
 // Runs one program on inputs of one task. `permits` bounds how many runs all such work has waiting

@@ -10,7 +10,9 @@
 #include "server/analysis/shrink_text.h"
 #include "server/status/status.h"
 #include "server/task/task.h"
+#include "server/text/escape.h"
 #include "server/text/sha256.h"
+
 namespace assay {
 namespace {
 
@@ -26,10 +28,12 @@ class Shrinker {
 
   absl::StatusOr<Shrunk> Run() {
     const absl::Status ending = ChooseAndShrink();
+    RETURN_IF_ERROR(inputs_.stop().Check());
     if (absl::IsDeadlineExceeded(ending)) {
       method_ += ", until the time ran out";
-    } else {
-      RETURN_IF_ERROR(ending);
+    } else if (!ending.ok()) {
+      absl::StrAppend(&method_, method_.empty() ? "" : "; ", "stopped because ",
+                      Printable(ending.message()));
     }
     return Shrunk{.result = std::move(best_), .method = std::move(method_)};
   }
@@ -42,7 +46,7 @@ class Shrinker {
       ASSIGN_OR_RETURN(Generated made, inputs_.Generate(recipe));
       if (made.draws) {
         method_ = "replayed simpler random draws";
-        return Replay(recipe, *std::move(made.draws));
+        return Replay(recipe, *made.draws);
       }
       method_ = "tried other seeds and sizes; ";
       RETURN_IF_ERROR(TryOtherSeeds(recipe.seed + 1));
@@ -60,22 +64,25 @@ class Shrinker {
     return ShrinkText(std::move(text), [this](const std::string& input) { return Try(input); });
   }
 
-  absl::Status Replay(Recipe recipe, Draws draws) {
+  absl::Status Replay(Recipe recipe, const Draws& draws) {
     const auto generate = [&](const Draws& offered) -> absl::StatusOr<Generated> {
       RETURN_IF_ERROR(CheckTime());
       recipe.replay = &offered;
       return inputs_.Generate(recipe);
     };
     const auto replay = [&](const Draws& offered) -> absl::StatusOr<Draws> {
-      ASSIGN_OR_RETURN(const Generated made, generate(offered));
-      return made.draws.value_or(offered);
+      const absl::StatusOr<Generated> made = generate(offered);
+      // Draws that the generator fails on lead to nothing simpler than the first ones.
+      if (IsFault(Fault::kProblem, made.status())) return draws;
+      RETURN_IF_ERROR(made.status());
+      return made->draws.value_or(offered);
     };
     const auto fails = [&](const Draws& offered) -> absl::StatusOr<bool> {
       ASSIGN_OR_RETURN(const Generated made, generate(offered));
       ASSIGN_OR_RETURN(const Outcome outcome, Try(made.input));
       return outcome == Outcome::kFails;
     };
-    return ShrinkDraws(std::move(draws), {.replay = replay, .fails = fails});
+    return ShrinkDraws(draws, {.replay = replay, .fails = fails});
   }
 
   // Without a validator there is nothing else to spend the time on.

@@ -89,7 +89,9 @@ absl::Status RecordFailure(const InputRunner& inputs, Shrunk shrunk, v1::Submiss
   ASSIGN_OR_RETURN(*example.mutable_input(),
                    shrunk.result.test.input.Read(InputResult::kMaxInputBytes));
   RETURN_IF_ERROR(shrunk.result.RecordOutputs(example));
-  RETURN_IF_ERROR(Confirm(inputs, shrunk.result, example));
+  // The counts show how far it got. What was found stands either way.
+  Confirm(inputs, shrunk.result, example).IgnoreError();
+  RETURN_IF_ERROR(inputs.stop().Check());
 
   v1::TestResult& result = shrunk.result.run.result;
   result.set_name("counterexample");

@@ -12,6 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "assay/v1/problem.pb.h"
+#include "server/analysis/verify_inputs.h"
+#include "server/analysis/verify_state.h"
 #include "server/judging/check.h"
 #include "server/judging/judge_program.h"
 #include "server/judging/score.h"
@@ -36,6 +38,7 @@ class DataChecker {
       : task_(task), host_(host), stop_(stop) {}
 
   Finding Samples() {
+    if (description().interactive()) return "";
     int number = 0;
     for (const v1::Sample& sample : description().samples()) {
       const std::string name = absl::StrCat("sample ", ++number);
@@ -49,39 +52,47 @@ class DataChecker {
   }
 
   Finding Tests() {
-    RETURN_IF_ERROR(ForEachTest([&](const Case& test) { return CheckCase(test); }));
-    return absl::StrCat(description().tests_size(),
-                        " are valid, accept the reference and reject nonsense");
+    RETURN_IF_ERROR(ForEachTest([&](const Test& declared, const Case& test) {
+      return CheckCase(test, std::holds_alternative<Recipe>(declared.input));
+    }));
+    return absl::StrCat(description().tests_size(), " are valid",
+                        description().interactive() ? "" : ", accept the reference",
+                        " and reject nonsense");
   }
 
   // Seed n is tried at size n, which covers every size.
   Finding Generator() {
-    for (int seed = 1; seed <= kFullSize; ++seed) {
+    RETURN_IF_ERROR(ForEachSeed([&](int seed) {
       const auto check = [&] {
         ASSIGN_OR_RETURN(std::string input, Generate(seed));
         ASSIGN_OR_RETURN(const Case test, task_.jury->Solve({std::move(input)}, stop_).front());
-        return CheckCase(test);
+        return CheckCase(test, /*is_generated=*/true);
       };
-      RETURN_IF_ERROR(InContext(absl::StrCat("seed ", seed, " at size ", seed), check()));
-    }
+      return InContext(absl::StrCat("seed ", seed, " at size ", seed), check());
+    }));
     return absl::StrCat(kFullSize, " inputs of every size are valid");
   }
 
   Finding Seeds() {
     std::vector<std::string> hashes(kFullSize + 1);
-    for (int seed = 1; seed <= kFullSize; ++seed) {
+    RETURN_IF_ERROR(ForEachSeed([&](int seed) {
       ASSIGN_OR_RETURN(const std::string input, Generate(seed));
       hashes[seed] = Sha256().Add(input).Finish();
-    }
+      return absl::OkStatus();
+    }));
     task_.jury->ReleaseIdle(absl::ZeroDuration());
-    for (int seed = kFullSize; seed >= 1; --seed) {
+    RETURN_IF_ERROR(ForEachSeed([&](int from_last) {
+      const int seed = kFullSize + 1 - from_last;
       ASSIGN_OR_RETURN(const std::string input, Generate(seed));
-      if (hashes[seed] != Sha256().Add(input).Finish()) {
-        return ProblemError(absl::StrCat("seed ", seed, " gave two different inputs"));
-      }
-    }
+      if (hashes[seed] == Sha256().Add(input).Finish()) return absl::OkStatus();
+      return ProblemError(absl::StrCat("seed ", seed, " gave two different inputs"));
+    }));
     return absl::StrCat(kFullSize, " give the same inputs in a new process and another order");
   }
+
+  Finding State() { return VerifyState(task_, stop_); }
+  Finding Subtasks() { return VerifySubtasks(task_, stop_); }
+  Finding Bounds() { return VerifyBounds(task_, stop_); }
 
   Finding Programs() {
     RETURN_IF_ERROR(Needed(CompileAll(task_, task_.programs.Deciding(), host_, stop_)));
@@ -91,13 +102,14 @@ class DataChecker {
   }
 
   Finding Inputs() {
-    RETURN_IF_ERROR(Needed(ForEachTest([](const Case&) { return absl::OkStatus(); })));
+    RETURN_IF_ERROR(Needed(ForEachTest([](const Test&, const Case&) { return absl::OkStatus(); })));
     if (!task_.has_validator) {
       return absl::FailedPreconditionError("there is no input validator that can run");
     }
     // A validator whose language this host lacks says nothing about the inputs.
     RETURN_IF_ERROR(CompileAll(task_, task_.programs.validators, host_, stop_));
-    RETURN_IF_ERROR(ForEachTest([&](const Case& test) { return jury().Validate(test, stop_); }));
+    RETURN_IF_ERROR(
+        ForEachTest([&](const Test&, const Case& test) { return jury().Validate(test, stop_); }));
     return absl::StrCat(description().tests_size(), " are valid");
   }
 
@@ -109,7 +121,7 @@ class DataChecker {
       return "";
     }
     std::atomic<bool> rejects = false;
-    RETURN_IF_ERROR(ForEachTest([&](const Case& test) {
+    RETURN_IF_ERROR(ForEachTest([&](const Test&, const Case& test) {
       if (rejects) return absl::OkStatus();
       ASSIGN_OR_RETURN(const CheckResult result,
                        CheckOutput(task_, {.test = test, .output = Nonsense()}, stop_));
@@ -152,6 +164,7 @@ class DataChecker {
   }
 
   static Content Nonsense() { return Content::Borrow("?! no answer !?\n"); }
+  static RunSpec NonsenseProgram() { return {.arguments = {"/bin/echo", "?! no answer !?"}}; }
 
   const v1::Problem& description() const { return task_.description; }
   Jury& jury() const { return *task_.jury; }
@@ -167,10 +180,9 @@ class DataChecker {
   absl::Status TryInteractorAndGrader() {
     if (description().interactive() || task_.passes > 1) {
       ASSIGN_OR_RETURN(const Case test, LoadTest(task_, 0, stop_));
-      const RunSpec talker = {.arguments = {"/bin/echo", "?! no answer !?"}};
       RETURN_IF_ERROR(
           description().interactive()
-              ? jury().Interact(test, talker, stop_).status()
+              ? jury().Interact(test, NonsenseProgram(), stop_).status()
               : CheckOutput(task_, {.test = test, .output = Nonsense()}, stop_).status());
     }
     v1::TestResult wrong;
@@ -185,10 +197,16 @@ class DataChecker {
     return std::move(made.input);
   }
 
-  absl::Status ForEachTest(absl::FunctionRef<absl::Status(const Case&)> check) {
+  absl::Status ForEachSeed(absl::FunctionRef<absl::Status(int)> check) {
+    return ForEachInParallel(kFullSize, host_.runner.slots(),
+                             [&](int64_t i) { return check(static_cast<int>(i) + 1); });
+  }
+
+  absl::Status ForEachTest(absl::FunctionRef<absl::Status(const Test&, const Case&)> check) {
     return ForEachInParallel(description().tests_size(), host_.runner.slots(), [&](int64_t i) {
       ASSIGN_OR_RETURN(const Case test, LoadTest(task_, static_cast<int>(i), stop_));
-      return InContext("test " + description().tests(static_cast<int>(i)), check(test));
+      return InContext("test " + description().tests(static_cast<int>(i)),
+                       check(task_.tests[i], test));
     });
   }
 
@@ -200,8 +218,18 @@ class DataChecker {
     return ProblemError(absl::StrCat(complaint, result.reason.empty() ? "" : ": ", result.reason));
   }
 
-  absl::Status CheckCase(const Case& test) {
-    if (test.reference_time > FromProto(description().limits().cpu_time())) {
+  absl::Status CheckCase(const Case& test, bool is_generated) {
+    if (is_generated && test.had_other_lines) {
+      return ProblemError(
+          "it is written with other empty lines than Parse reads, so hacks would differ from "
+          "tests; an empty line takes EmptyLine, or a list of no values");
+    }
+    if (description().interactive()) {
+      ASSIGN_OR_RETURN(const CheckedRun checked, jury().Interact(test, NonsenseProgram(), stop_));
+      const bool passes = checked.check && Passes(checked.check->verdict);
+      return passes ? ProblemError("nonsense is accepted") : absl::OkStatus();
+    }
+    if (test.reference_time > FromProto(ReferenceLimits(task_).cpu_time())) {
       return ProblemError("the reference solution is slower than the time limit");
     }
     RETURN_IF_ERROR(Expect(true, test, test.answer, "the reference answer is rejected"));
@@ -231,6 +259,7 @@ struct NamedCheck {
   std::string_view name;
   // Returns "" if it does not apply to the task.
   Finding (DataChecker::*run)();
+  bool only_warns = false;
 };
 
 constexpr NamedCheck kDataChecks[] = {
@@ -238,6 +267,12 @@ constexpr NamedCheck kDataChecks[] = {
     {.check = DataCheck::kTests, .name = "tests", .run = &DataChecker::Tests},
     {.check = DataCheck::kGenerator, .name = "generator", .run = &DataChecker::Generator},
     {.check = DataCheck::kSeeds, .name = "seeds", .run = &DataChecker::Seeds},
+    {.check = DataCheck::kState, .name = "state", .run = &DataChecker::State},
+    {.check = DataCheck::kSubtasks, .name = "subtasks", .run = &DataChecker::Subtasks},
+    {.check = DataCheck::kBounds,
+     .name = "bounds",
+     .run = &DataChecker::Bounds,
+     .only_warns = true},
     {.check = DataCheck::kPrograms, .name = "programs", .run = &DataChecker::Programs},
     {.check = DataCheck::kInputs, .name = "inputs", .run = &DataChecker::Inputs},
     {.check = DataCheck::kChecker, .name = "checker", .run = &DataChecker::Checker},
@@ -268,7 +303,8 @@ absl::Status VerifyData(const Task& task, const HostTools& host,
     if (finding.ok() && finding->empty()) continue;
     v1::Verification::Check check;
     check.set_name(named.name);
-    check.set_outcome(OutcomeOf(finding.status()));
+    check.set_outcome(named.only_warns && !finding.ok() ? v1::Verification::OUTCOME_WARNING
+                                                        : OutcomeOf(finding.status()));
     check.set_detail(finding.ok() ? *finding : Printable(finding.status().message()));
     report(std::move(check));
   }

@@ -33,6 +33,13 @@ using Row = v1::Verification::Solution;
 // A slow solution would otherwise cost the time limit on every test.
 constexpr int kTimeoutsShown = 3;
 
+// A program that earns some points is partially accepted, however it fails on the rest.
+Expectation ExpectationOf(v1::Verdict verdict, const v1::Problem& problem) {
+  const bool is_of_a_test = !Passes(verdict) && verdict != v1::VERDICT_COMPILE_ERROR;
+  if (problem.has_scoring() && is_of_a_test) return {.required = {verdict}};
+  return {.overall = {verdict}};
+}
+
 class SolutionChecker {
  public:
   SolutionChecker(const Task& task, const HostTools& host, CodeCompiler& compiler,
@@ -70,10 +77,16 @@ class SolutionChecker {
   absl::Status Check(const v1::VerifyProblemRequest::Solution& solution, Row& row) {
     row.set_name(Printable(solution.program().file_name()));
     row.set_label(
-        absl::StrReplaceAll(EnumWords(v1::Verdict_Name(solution.expected())), {{" ", "_"}}));
+        solution.label().empty()
+            ? absl::StrReplaceAll(EnumWords(v1::Verdict_Name(solution.expected())), {{" ", "_"}})
+            : Printable(solution.label()));
+    const std::optional<Expectation> expected =
+        solution.label().empty() ? ExpectationOf(solution.expected(), task_.description)
+                                 : ExpectationOfLabel(solution.label());
+    if (!expected) return ProblemError("its label is not one of Kattis's");
     ASSIGN_OR_RETURN(const auto test_runner,
                      PrepareProgram(task_, host_, solution.program(), judged_, stop_));
-    return Judge(test_runner, {{.overall = {solution.expected()}}}, row);
+    return Judge(test_runner, {*expected}, row);
   }
 
  private:

@@ -16,6 +16,8 @@
 namespace assay {
 namespace {
 
+constexpr size_t kShownLines = 20;
+
 std::string TestTable(std::span<const v1::TestResult> tests) {
   Table table({"TEST", "VERDICT", ">CPU", ">WALL", ">MEMORY", "NOTE"});
   for (const v1::TestResult& test : tests) {
@@ -32,6 +34,14 @@ std::string TestTable(std::span<const v1::TestResult> tests) {
   return table.ToString();
 }
 
+// An interaction goes wrong at its end.
+void PrintTranscript(const std::string& heading, std::string_view transcript) {
+  const std::vector<std::string_view> lines =
+      absl::StrSplit(absl::StripSuffix(transcript, "\n"), '\n');
+  if (lines.size() <= kShownLines) return PrintBlock(heading, transcript);
+  PrintBlock("end of the " + heading, absl::StrJoin(std::span(lines).last(kShownLines), "\n"));
+}
+
 void PrintGroups(const v1::ProgramResult& program) {
   if (program.groups().empty()) return;
   Table table({"GROUP", "VERDICT", ">SCORE"});
@@ -43,11 +53,11 @@ void PrintGroups(const v1::ProgramResult& program) {
   Print(table.ToString() + "\n");
 }
 
-void PrintCounterexample(const v1::StressResult& stress) {
+void PrintCounterexample(const v1::StressResult& stress, const v1::ProgramResult& program) {
   const v1::Counterexample& example = stress.counterexample();
   PrintBlock("input", example.input());
-  PrintBlock("expected", example.answer());
-  PrintBlock("got", example.output());
+  PrintOutputs(example.answer(), example.output(),
+               program.tests().empty() ? "" : program.tests(0).transcript());
   const std::string origin =
       example.test().empty() ? absl::StrCat("seed ", example.seed(), " at size ", example.size())
                              : "test " + example.test();
@@ -63,13 +73,15 @@ void PrintCounterexample(const v1::StressResult& stress) {
                      example.confirming_runs(), " fresh runs\n"));
 }
 
-void PrintFirstFailure(const v1::ProgramResult& program) {
-  for (const v1::TestResult& test : program.tests()) {
+void PrintFirstFailure(const v1::Submission& submission) {
+  for (const v1::TestResult& test : submission.program().tests()) {
     if (test.verdict() == v1::VERDICT_ACCEPTED) continue;
     if (test.sample().ByteSizeLong() > 0) {
       PrintBlock("input of " + test.name(), test.sample().input());
       PrintBlock("expected", test.sample().answer());
       PrintBlock("got", test.sample().output());
+    } else if (!test.transcript().empty() && !submission.has_stress()) {
+      PrintTranscript("transcript of " + test.name(), test.transcript());
     } else if (test.execution().stderr().empty()) {
       continue;
     }
@@ -97,12 +109,12 @@ void PrintProgram(const v1::Submission& submission) {
     Print(Printable(said.substr(0, said.find('\n'))) + "\n");
   }
   if (submission.stress().has_counterexample()) {
-    PrintCounterexample(submission.stress());
+    PrintCounterexample(submission.stress(), program);
   } else if (!program.tests().empty()) {
     Print(TestTable(std::vector(program.tests().begin(), program.tests().end())) + "\n");
   }
   PrintGroups(program);
-  PrintFirstFailure(program);
+  PrintFirstFailure(submission);
   for (const std::string& invalid : program.invalid_tests())
     Print(Printable("not run: " + invalid) + "\n");
 }
@@ -160,7 +172,6 @@ void PrintSubmission(const v1::Submission& submission) {
 }
 
 void PrintBlock(std::string_view heading, std::string_view text) {
-  constexpr size_t kShownLines = 20;
   std::vector<std::string_view> lines;
   if (!text.empty()) lines = absl::StrSplit(absl::StripSuffix(text, "\n"), '\n');
   Print(Printable(heading) + (lines.empty() ? ": nothing\n" : ":\n"));
@@ -170,6 +181,12 @@ void PrintBlock(std::string_view heading, std::string_view text) {
   if (lines.size() > kShownLines) {
     Print(absl::StrCat("  ", kEllipsis, " ", lines.size() - kShownLines, " more lines\n"));
   }
+}
+
+void PrintOutputs(std::string_view answer, std::string_view output, std::string_view transcript) {
+  if (!transcript.empty()) return PrintTranscript("transcript", transcript);
+  PrintBlock("expected", answer);
+  PrintBlock("got", output);
 }
 
 std::string FormatUsage(const v1::Execution& execution) {

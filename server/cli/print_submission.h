@@ -23,6 +23,9 @@ void PrintSubmission(const v1::Submission& submission);
 // A heading, then the start of the text, indented.
 void PrintBlock(std::string_view heading, std::string_view text);
 
+// What a program should have written and what it wrote, or its transcript if it has one.
+void PrintOutputs(std::string_view answer, std::string_view output, std::string_view transcript);
+
 // Such as "12 ms CPU, 13 ms wall, 1.5 MiB".
 std::string FormatUsage(const v1::Execution& execution);
 

@@ -93,12 +93,14 @@ absl::Status RunTests(const Task& task, const TestRunner& test_runner, const Tes
     return std::move(run.result);
   };
   const auto run = [&](int index) -> absl::StatusOr<v1::TestResult> {
+    if (const auto known = results.find(index); known != results.end()) return known->second;
     absl::StatusOr<v1::TestResult> outcome = run_once(index);
     if (absl::IsInvalidArgument(outcome.status())) return PassOver(outcome.status(), submission);
     ASSIGN_OR_RETURN(v1::TestResult result, std::move(outcome));
     result.set_name(task.description.tests(index));
     if (!result.has_sample() && (Passes(result.verdict()) || ++failures > kFailuresWithStderr)) {
       result.mutable_execution()->clear_stderr();
+      result.clear_transcript();
     }
     AddTestResult(result, submission);
     if (policy.tested) policy.tested(index, result);

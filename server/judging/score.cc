@@ -14,6 +14,8 @@
 #include "assay/v1/problem.pb.h"
 #include "server/status/status.h"
 #include "server/task/group.h"
+#include "server/task/subtasks.h"
+
 namespace assay {
 namespace {
 
@@ -60,8 +62,8 @@ class Scorer {
          absl::FunctionRef<bool()> wants_more, const StopToken& stop)
       : task_(task), run_(run), wants_more_(wants_more), stop_(stop) {}
 
-  absl::StatusOr<Score> Run() {
-    ASSIGN_OR_RETURN(const Grade grade, GradeGroup(task_.groups));
+  absl::StatusOr<Score> Run(const Group& root) {
+    ASSIGN_OR_RETURN(const Grade grade, GradeGroup(root));
     Score score = {.verdict = Overall(grade), .groups = std::move(groups_)};
     if (task_.description.has_scoring() || checker_gave_points_) {
       // A grader's score for a rejected program means nothing.
@@ -123,7 +125,7 @@ class Scorer {
       }
     }
     Grade grade = {.verdict = CombineVerdicts(group, grades),
-                   .score = CombineScores(group, grades)};
+                   .score = group.factor * CombineScores(group, grades)};
     if (group.grader_arguments) {
       ASSIGN_OR_RETURN(grade, task_.jury->GradeGroup(group, grades, stop_));
     }
@@ -184,7 +186,10 @@ class Scorer {
 absl::StatusOr<Score> ScoreTests(const Task& task,
                                  absl::FunctionRef<absl::StatusOr<v1::TestResult>(int)> run,
                                  absl::FunctionRef<bool()> wants_more, const StopToken& stop) {
-  return Scorer(task, run, wants_more, stop).Run();
+  Scorer scorer(task, run, wants_more, stop);
+  if (task.subtasks.empty()) return scorer.Run(task.groups);
+  ASSIGN_OR_RETURN(const Group root, GroupBySubtask(task, stop));
+  return scorer.Run(root);
 }
 
 }  // namespace assay

@@ -22,7 +22,8 @@ struct Score {
 };
 
 // Walks the problem's groups, and calls `run` for each test that bears on the result. Other tests
-// run too while `wants_more` says so, which changes nothing.
+// run too while `wants_more` says so, which changes nothing. A test of several subtasks is
+// asked for in each.
 absl::StatusOr<Score> ScoreTests(const Task& task,
                                  absl::FunctionRef<absl::StatusOr<v1::TestResult>(int)> run,
                                  absl::FunctionRef<bool()> wants_more, const StopToken& stop);

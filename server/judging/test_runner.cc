@@ -208,6 +208,7 @@ TestRun TestRunner::ToTestRun(CheckedRun checked, int64_t output_bytes) const {
   const RunLimits limits = ToRunLimits(limits_, output_bytes);
   v1::TestResult result;
   *result.mutable_execution() = ToExecution(run);
+  result.set_transcript(std::move(checked.transcript));
   std::string feedback;
   if (checked.check && failed && executable_.HadUncaughtException(run)) {
     result.set_verdict(v1::VERDICT_RUNTIME_ERROR);

@@ -190,15 +190,9 @@ absl::StatusOr<CheckedRun> JuryCalls::Interact(const Case& test, const RunSpec& 
     return result.ok() && Passes(result->verdict);
   };
   ASSIGN_OR_RETURN(Interaction interaction, runner_.Interact(program, spec, approves, stop));
-  CheckedRun checked = {.run = std::move(interaction.program)};
-  // An interactor that only noticed the program's failure has nothing to add to it.
-  if (!interaction.interactor_decided && !checked.run.succeeded()) return checked;
-
-  if (!is_kattis()) checked.run.output = interaction.interactor.work_files[kTranscript];
-  ASSIGN_OR_RETURN(CheckResult result, ReadResult(interactor, test, interaction.interactor));
-  checked.was_rejected_first = interaction.interactor_decided && !Passes(result.verdict);
-  if (checked.run.succeeded() || !Passes(result.verdict)) checked.check = std::move(result);
-  return checked;
+  if (!is_kattis()) interaction.program.output = interaction.interactor.work_files[kTranscript];
+  return ConcludeInteraction(std::move(interaction.program), interaction.interactor_decided,
+                             [&] { return ReadResult(interactor, test, interaction.interactor); });
 }
 
 absl::StatusOr<Grade> JuryCalls::GradeGroup(const Group& group, std::span<const Grade> members,

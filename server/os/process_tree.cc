@@ -47,6 +47,20 @@ bool IsAsleep(pid_t process) {
   });
 }
 
+SchedulerTimes SchedulerTimesOfTree(pid_t root) {
+  SchedulerTimes times;
+  for (const pid_t process : ProcessTree(root)) {
+    for (const std::filesystem::path& thread : ThreadsOf(process)) {
+      int64_t ran = 0;
+      int64_t waited = 0;
+      std::ifstream(thread / "schedstat") >> ran >> waited;
+      times.ran += absl::Nanoseconds(ran);
+      times.waited += absl::Nanoseconds(waited);
+    }
+  }
+  return times;
+}
+
 int64_t ResidentBytesOfTree(pid_t root) {
   int64_t pages = 0;
   for (const pid_t process : ProcessTree(root)) {

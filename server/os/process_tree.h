@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/time/time.h"
+
 namespace assay {
 
 // `root` and its living descendants.
@@ -13,6 +15,15 @@ std::vector<pid_t> ProcessTree(pid_t root);
 
 // Whether every thread of the process waits for something.
 bool IsAsleep(pid_t process);
+
+struct SchedulerTimes {
+  absl::Duration ran;
+  // Ready to run, and without a core.
+  absl::Duration waited;
+};
+
+// Of all the living threads of `root` and its descendants together.
+SchedulerTimes SchedulerTimesOfTree(pid_t root);
 
 // The memory that `root` and its living descendants have in RAM now. Pages that they share are
 // counted for each.

@@ -13,25 +13,30 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
+#include "absl/strings/str_split.h"
 #include "server/os/arguments.h"
 
 namespace assay {
 namespace {
 
-std::vector<char*> HarmlessEnvironment() {
-  std::vector<char*> kept;
+std::vector<std::string> HarmlessEnvironment(std::map<std::string, std::string> variables) {
   for (char** variable = environ; *variable != nullptr; ++variable) {
     for (const std::string_view prefix :
-         {"PATH=", "HOME=", "LANG=", "LC_",
-          "TMPDIR=", "PYTHONPATH=", "ASAN_OPTIONS=", "UBSAN_OPTIONS=", "ASSAY_PLUGIN_"}) {
-      if (std::string_view(*variable).starts_with(prefix)) kept.push_back(*variable);
+         {"PATH=", "HOME=", "LANG=", "LC_", "TMPDIR=", "PYTHONPATH=", "PYTHONDONTWRITEBYTECODE=",
+          "ASAN_OPTIONS=", "UBSAN_OPTIONS=", "ASSAY_PLUGIN_"}) {
+      if (!std::string_view(*variable).starts_with(prefix)) continue;
+      variables.insert(
+          std::pair<std::string, std::string>(absl::StrSplit(*variable, absl::MaxSplits('=', 1))));
     }
   }
-  kept.push_back(nullptr);
-  return kept;
+  std::vector<std::string> environment;
+  environment.reserve(variables.size());
+  for (const auto& [name, value] : variables) environment.push_back(absl::StrCat(name, "=", value));
+  return environment;
 }
 
-absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vector<int>& fds) {
+absl::StatusOr<pid_t> Spawn(Subprocess::Options options) {
+  const std::vector<int>& fds = options.descriptors;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_t attributes;
@@ -59,11 +64,12 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  const std::vector<char*> argv = NullTerminated(arguments);
+  const std::vector<char*> argv = NullTerminated(options.arguments);
+  std::vector<std::string> environment = HarmlessEnvironment(std::move(options.variables));
   pid_t pid = 0;
-  const int error =
-      posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), HarmlessEnvironment().data());
-  RETURN_IF_ERROR(SystemError(error, absl::StrCat("cannot start ", arguments[0])));
+  const int error = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(),
+                                NullTerminated(environment).data());
+  RETURN_IF_ERROR(SystemError(error, absl::StrCat("cannot start ", argv[0])));
   return pid;
 }
 
@@ -71,13 +77,13 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::vecto
 
 absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(const Options& options) {
   if (options.ends_by_itself) {
-    ASSIGN_OR_RETURN(const pid_t pid, Spawn(options.arguments, options.descriptors));
+    ASSIGN_OR_RETURN(const pid_t pid, Spawn(options));
     return absl::WrapUnique(new Subprocess(pid, Fd()));
   }
   ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
-  std::vector<int> descriptors = options.descriptors;
-  descriptors.push_back(lifeline.read_end.get());
-  ASSIGN_OR_RETURN(const pid_t pid, Spawn(options.arguments, descriptors));
+  Options tied = options;
+  tied.descriptors.push_back(lifeline.read_end.get());
+  ASSIGN_OR_RETURN(const pid_t pid, Spawn(std::move(tied)));
   auto child = absl::WrapUnique(new Subprocess(pid, std::move(lifeline.write_end)));
 
   // The child holds the read end. When the write end closes, the kernel tells the read end's owner

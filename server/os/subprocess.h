@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ class Subprocess {
     std::vector<std::string> arguments;
     // These become the child's descriptors 0, 1, 2 and so on.
     std::vector<int> descriptors;
+    // Environment variables to add or replace.
+    std::map<std::string, std::string> variables;
     // For a child that notices this process's death, and has clearing up to do.
     bool ends_by_itself = false;
   };

@@ -12,6 +12,7 @@
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
+#include "server/wire/serialise.h"
 
 namespace assay {
 namespace {
@@ -35,20 +36,54 @@ absl::Status CheckTests(const v1::SolverResponse::Describe& reply, const v1::Pro
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<Subtask>> SubtasksIn(const v1::SolverResponse::Describe& reply) {
+  constexpr int kMaxSubtasks = 100;
+  if (reply.subtasks_size() > kMaxSubtasks) return ProblemError("it may have at most 100 subtasks");
+  if (!reply.subtasks().empty() && !reply.inspects()) {
+    return ProblemError("it has subtasks, and does not inspect inputs");
+  }
+  std::vector<Subtask> subtasks;
+  for (const auto& subtask : reply.subtasks()) {
+    if (!CheckTestName(subtask.name()).ok() ||
+        std::ranges::count(subtasks, subtask.name(), &Subtask::name) > 0) {
+      return ProblemError(
+          absl::StrCat("its subtask ", Quote(subtask.name()),
+                       " needs a name of its own, of letters, digits and \"-_./\""));
+    }
+    if (!(subtask.points() >= 0 && subtask.points() <= 1e9)) {
+      return ProblemError(absl::StrCat("its subtask ", subtask.name(), " needs 0 to 1e9 points"));
+    }
+    subtasks.push_back({.name = subtask.name(), .points = subtask.points()});
+  }
+  if (subtasks.empty() && reply.gives_scores()) subtasks.push_back({.points = 100});
+  return subtasks;
+}
+
+std::vector<DataCheck> DataChecksOf(const v1::SolverResponse::Describe& reply) {
+  std::vector checks = {DataCheck::kSamples, DataCheck::kTests, DataCheck::kGenerator,
+                        DataCheck::kSeeds};
+  if (!reply.fresh_state()) checks.push_back(DataCheck::kState);
+  if (!reply.subtasks().empty() || reply.gives_scores()) checks.push_back(DataCheck::kSubtasks);
+  if (reply.inspects()) checks.push_back(DataCheck::kBounds);
+  return checks;
+}
+
 std::vector<Test> TestsOf(const v1::SolverResponse::Describe& reply) {
   std::vector<Test> tests;
   for (const v1::Sample& sample : reply.samples()) {
     tests.push_back({.name = absl::StrCat("sample-", tests.size() + 1),
                      .input = Content::Own(CleanInput(sample.input())),
-                     .is_sample = true,
-                     .sample_position = static_cast<int>(tests.size())});
+                     .is_sample = true});
+    if (!reply.interactive()) tests.back().sample_position = std::ssize(tests) - 1;
   }
   for (const auto& described : reply.tests()) {
     Test& test = tests.emplace_back(Test{.name = described.name()});
     if (described.has_input()) {
       test.input = Content::Own(CleanInput(described.input()));
     } else {
-      test.input = Recipe{.seed = described.generate().seed(), .size = described.generate().size()};
+      test.input = Recipe{.seed = described.generate().seed(),
+                          .size = described.generate().size(),
+                          .test = described.generate().test()};
     }
   }
   return tests;
@@ -61,28 +96,37 @@ absl::StatusOr<Task> DescribePlugin(std::string_view id, std::string_view file_h
   RETURN_IF_ERROR(ParseRules(reply.comparison()).status());
 
   Task task = {.tests = TestsOf(reply),
-               .data_checks = {DataCheck::kSamples, DataCheck::kTests, DataCheck::kGenerator,
-                               DataCheck::kSeeds},
+               .reference_language = reply.reference_language(),
+               .data_checks = DataChecksOf(reply),
                .has_validator = true,
                .has_generator = true};
   AddTests(task.groups, 0, static_cast<int>(task.tests.size()));
+  ASSIGN_OR_RETURN(task.subtasks, SubtasksIn(reply));
   v1::Problem& problem = task.description;
+  for (const Subtask& subtask : task.subtasks) {
+    problem.mutable_scoring()->set_max_score(problem.scoring().max_score() + subtask.points);
+  }
   problem.set_id(id);
   problem.set_title(Printable(reply.title(), 200));
   problem.set_summary(PrintableLines(reply.summary(), 10'000));
   problem.set_revision(Sha256()
                            .AddField(file_hash)
-                           .AddField(reply.SerializeAsString())
+                           .AddField(SerialiseStably(reply))
                            .Finish()
                            .substr(0, kRevisionLength));
   *problem.mutable_limits() = reply.limits();
   problem.mutable_limits()->mutable_cpu_time();  // There are no solutions to derive it from.
+  if (reply.interactive() && reply.has_checker()) {
+    return ProblemError("it has an interactor, which leaves no output for its checker");
+  }
+  problem.set_interactive(reply.interactive());
   if (reply.has_checker()) {
     problem.mutable_checker();
   } else {
     *problem.mutable_comparison() = reply.comparison();
   }
-  *problem.mutable_samples() = reply.samples();
+  // The input of an interaction is the jury's secret.
+  if (!reply.interactive()) *problem.mutable_samples() = reply.samples();
   for (const Test& test : task.tests) problem.add_tests(test.name);
   problem.set_test_count(problem.tests_size());
   problem.set_format("plugin");

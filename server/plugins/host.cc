@@ -1,38 +1,56 @@
 #include "server/plugins/host.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/os/host.h"
 #include "server/text/escape.h"
+#include "server/wire/time.h"
 
 namespace assay {
 
-PluginHost::PluginHost(std::string_view id, const Path& executable, const PluginLimits& limits)
-    : id_(id),
-      processes_(std::max(2, CoreCount()), [executable, limits, stamp = FileStamp(executable)] {
-        auto process = PluginProcess::Start(executable, limits);
-        // Its answers would be recorded under the old file's revision.
-        if (FileStamp(executable) != stamp) process = absl::AbortedError("its file has changed");
-        if (process.ok() || AsksForRetry(process.status())) return process;
-        // It may lack its interpreter, or be built for another machine.
-        process = WithFault(Fault::kHostSetup, process.status());
-        return process;
-      }) {}
+PluginHost::PluginHost(PluginFile file, const PluginLimits& limits)
+    : file_(std::move(file)),
+      limits_(limits),
+      processes_(std::max(2, CoreCount()), [this] { return Start({}); }) {}
+
+void PluginHost::RaiseLimitsFor(const v1::Limits& problem) {
+  limits_.deadline = std::max(limits_.deadline, 2 * FromProto(problem.cpu_time()));
+  limits_.memory_bytes = std::max(limits_.memory_bytes, 2 * problem.memory_bytes());
+}
 
 absl::StatusOr<v1::SolverResponse> PluginHost::Call(v1::SolverRequest& request,
                                                     const StopToken& stop) {
-  absl::StatusOr<v1::SolverResponse> response = CallReadyProcess(request, stop);
-  if (!response.ok()) return Blame(response.status());
-  if (response->has_failure()) return Blame(ProblemError(Printable(response->failure())));
-  // Both messages number their alternatives alike.
-  if (static_cast<int>(response->response_case()) != static_cast<int>(request.request_case())) {
-    return Blame(ProblemError("it answered another kind of request"));
-  }
-  return response;
+  return Checked(request, CallReadyProcess(request, stop));
+}
+
+absl::StatusOr<PluginHost::Interacted> PluginHost::Interact(v1::SolverRequest& request,
+                                                            Fd from_program, Fd to_program,
+                                                            absl::Duration program_time,
+                                                            const StopToken& stop) const {
+  const auto process = Start({from_program.get(), to_program.get()});
+  RETURN_IF_ERROR(Blame(process.status()));
+  to_program.Close();  // The program sees the end of its input when the plugin closes its copy.
+  PluginLimits limits = limits_;
+  limits.deadline += program_time;
+  ASSIGN_OR_RETURN(v1::SolverResponse response,
+                   Checked(request, (*process)->Call(request, limits, stop)));
+  return Interacted{.response = std::move(response),
+                    .times = SchedulerTimesOfTree((*process)->pid())};
 }
 
 absl::Status PluginHost::Blame(const absl::Status& fault) const {
-  return BlameProblem(absl::StrCat("the plugin of ", id_, " failed"), fault);
+  return BlameProblem(absl::StrCat("the plugin of ", id(), " failed"), fault);
+}
+
+absl::StatusOr<std::unique_ptr<PluginProcess>> PluginHost::Start(
+    const std::vector<int>& extra) const {
+  auto process = PluginProcess::Start(file_.path, extra);
+  // Its answers would be recorded under the old file's revision.
+  if (FileStamp(file_.path) != file_.stamp) return absl::AbortedError("its file has changed");
+  if (process.ok() || AsksForRetry(process.status())) return process;
+  // It may lack its interpreter, or be built for another machine.
+  return WithFault(Fault::kHostSetup, process.status());
 }
 
 absl::StatusOr<v1::SolverResponse> PluginHost::CallReadyProcess(v1::SolverRequest& request,
@@ -44,10 +62,21 @@ absl::StatusOr<v1::SolverResponse> PluginHost::CallReadyProcess(v1::SolverReques
       process.Discard();
       continue;
     }
-    absl::StatusOr<v1::SolverResponse> response = process->Call(request, stop);
+    absl::StatusOr<v1::SolverResponse> response = process->Call(request, limits_, stop);
     if (!response.ok()) process.Discard();
     return response;
   }
+}
+
+absl::StatusOr<v1::SolverResponse> PluginHost::Checked(
+    const v1::SolverRequest& request, absl::StatusOr<v1::SolverResponse> response) const {
+  if (!response.ok()) return Blame(response.status());
+  if (response->has_failure()) return Blame(ProblemError(Printable(response->failure())));
+  // Both messages number their alternatives alike.
+  if (static_cast<int>(response->response_case()) != static_cast<int>(request.request_case())) {
+    return Blame(ProblemError("it answered another kind of request"));
+  }
+  return response;
 }
 
 }  // namespace assay

@@ -21,11 +21,10 @@
 #include "server/os/file.h"
 #include "server/os/stop_token.h"
 #include "server/plugins/host.h"
+#include "server/plugins/replies.h"
 #include "server/status/status.h"
 #include "server/text/content.h"
 #include "server/text/decode.h"
-#include "server/text/escape.h"
-#include "server/wire/time.h"
 
 namespace assay {
 namespace {
@@ -38,22 +37,15 @@ constexpr size_t kBytesPerMessage = kMiB;
 // The most that a request grows when it gets its id.
 constexpr size_t kRequestIdBytes = 11;
 constexpr size_t kCachedTestBytes = 256 * kMiB;
+constexpr size_t kMaxTranscriptBytes = 10 << 10;
 
 class PluginJury final : public Jury {
  public:
-  explicit PluginJury(std::unique_ptr<PluginHost> host) : host_(std::move(host)) {}
+  PluginJury(std::unique_ptr<PluginHost> host, Runner& runner)
+      : host_(std::move(host)), runner_(runner) {}
 
   Results<Case> Solve(std::vector<std::string> inputs, const StopToken& stop) override {
-    return InMessages<Case>(
-        inputs.size(), stop,
-        [&](size_t i, Request& request) -> absl::StatusOr<size_t> {
-          request.mutable_solve()->add_inputs(inputs[i]);
-          return inputs[i].size();
-        },
-        [](Response& response) { return response.mutable_solve()->mutable_results(); },
-        [&](size_t i, Response::Solve::Result& result) {
-          return ReadSolution(std::move(inputs[i]), result);
-        });
+    return SolveAll(std::move(inputs), [&] { return ParseKnowsEmptyLines(stop); }, stop);
   }
 
   absl::StatusOr<Generated> Generate(const Recipe& recipe, const StopToken& stop) override {
@@ -62,6 +54,7 @@ class PluginJury final : public Jury {
     asked.set_seed(recipe.seed);
     asked.set_size(recipe.size);
     asked.set_record(recipe.record);
+    asked.set_test(recipe.test);
     if (recipe.replay != nullptr) {
       asked.mutable_replay()->mutable_values()->Assign(recipe.replay->begin(),
                                                        recipe.replay->end());
@@ -81,10 +74,7 @@ class PluginJury final : public Jury {
       if (const auto cached = tests_.find(planned.name); cached != tests_.end())
         return cached->second;
     }
-    const std::string name = absl::StrCat("test ", planned.name, " of ", host_->id());
-    ASSIGN_OR_RETURN(std::string input, InContext(name, InputOf(planned, stop)));
-    ASSIGN_OR_RETURN(Case test,
-                     InContext(name, std::move(Solve({std::move(input)}, stop).front())));
+    ASSIGN_OR_RETURN(Case test, InContext(NameOf(planned), MakeCase(planned, stop)));
     const size_t bytes = test.input.bytes_in_memory() + test.answer.bytes_in_memory();
     const absl::MutexLock lock(mutex_);
     if (test_bytes_ + bytes <= kCachedTestBytes && tests_.emplace(planned.name, test).second) {
@@ -105,7 +95,57 @@ class PluginJury final : public Jury {
         outputs.size(), stop,
         [&](size_t i, Request& request) { return AddCase(outputs[i], request); },
         [](Response& response) { return response.mutable_check()->mutable_results(); },
-        [&](size_t, const Response::Check::Result& result) { return ReadCheckResult(result); });
+        [&](size_t, const Response::Check::Result& result) {
+          return Named(ReadCheckResult(result));
+        });
+  }
+
+  absl::StatusOr<CheckedRun> Interact(const Case& test, const RunSpec& program,
+                                      const StopToken& stop) override {
+    Request request;
+    ASSIGN_OR_RETURN(*request.mutable_interact()->mutable_input(),
+                     test.input.Read(kMaxPluginMessageBytes));
+    Response::Interact reply;
+    absl::StatusOr<CheckResult> result;
+    const auto interactor = [&](Fd from_program, Fd to_program,
+                                absl::Duration wall_time) -> absl::StatusOr<TrustedEnding> {
+      ASSIGN_OR_RETURN(PluginHost::Interacted done,
+                       host_->Interact(request, std::move(from_program), std::move(to_program),
+                                       wall_time, stop));
+      reply = std::move(*done.response.mutable_interact());
+      result = Named(ReadCheckResult(reply.result()));
+      return TrustedEnding{.approves = result.ok() && Passes(result->verdict), .times = done.times};
+    };
+    ASSIGN_OR_RETURN(RunResult run, runner_.InteractWithTrusted(program, interactor, stop));
+    ASSIGN_OR_RETURN(CheckedRun checked, ConcludeInteraction(std::move(run), !reply.reached_end(),
+                                                             [&] { return result; }));
+    checked.transcript = reply.transcript().substr(0, kMaxTranscriptBytes);
+    return checked;
+  }
+
+  absl::StatusOr<InputFacts> Inspect(const Test& test, const StopToken& stop) override {
+    {
+      const absl::MutexLock lock(mutex_);
+      if (const auto cached = facts_.find(test.name); cached != facts_.end()) return cached->second;
+    }
+    Case made;
+    if (const Content* const text = std::get_if<Content>(&test.input)) {
+      made.input = *text;
+    } else {
+      ASSIGN_OR_RETURN(made, MakeTest(test, stop));
+    }
+    Request request;
+    ASSIGN_OR_RETURN(*request.mutable_inspect()->mutable_input(),
+                     made.input.Read(kMaxPluginMessageBytes));
+    ASSIGN_OR_RETURN(const Response response, host_->Call(request, stop));
+    if (test.name.empty()) return ReadInputFacts(response.inspect());
+    ASSIGN_OR_RETURN(InputFacts facts, InContext(NameOf(test), ReadInputFacts(response.inspect())));
+    const absl::MutexLock lock(mutex_);
+    return facts_[test.name] = std::move(facts);
+  }
+
+  std::shared_ptr<Jury> Restarted() const override {
+    return std::make_shared<PluginJury>(host_->Restarted(), runner_);
   }
 
   void ReleaseIdle(absl::Duration age) override {
@@ -140,7 +180,8 @@ class PluginJury final : public Jury {
         ASSIGN_OR_RETURN(Response response, host_->Call(request, stop));
         auto& answered = *results_of(response);
         if (answered.empty() || std::cmp_greater(answered.size(), sent)) {
-          return Blame(absl::StrCat("it gave ", answered.size(), " results for ", sent, " items"));
+          return host_->Blame(ProblemError(
+              absl::StrCat("it gave ", answered.size(), " results for ", sent, " items")));
         }
         for (auto& result : answered) results.push_back(read(results.size(), result));
         return absl::OkStatus();
@@ -156,18 +197,63 @@ class PluginJury final : public Jury {
     return absl::InvalidArgumentError("a plugin takes at most 64 MiB of input, answer and output");
   }
 
-  absl::Status Blame(std::string_view what) const { return host_->Blame(ProblemError(what)); }
+  std::string NameOf(const Test& test) const {
+    return absl::StrCat("test ", test.name, " of ", host_->id());
+  }
 
-  absl::StatusOr<Case> ReadSolution(std::string input, Response::Solve::Result& result) const {
-    if (result.has_invalid_input()) {
-      return absl::InvalidArgumentError("input " + Printable(result.invalid_input()));
+  // An error of the plugin's, and not one about an input, gets the plugin's name.
+  template <typename T>
+  absl::StatusOr<T> Named(absl::StatusOr<T> result) const {
+    if (IsFault(Fault::kProblem, result.status())) return host_->Blame(result.status());
+    return result;
+  }
+
+  Results<Case> SolveAll(std::vector<std::string> inputs,
+                         absl::FunctionRef<bool()> may_change_lines, const StopToken& stop) {
+    return InMessages<Case>(
+        inputs.size(), stop,
+        [&](size_t i, Request& request) -> absl::StatusOr<size_t> {
+          request.mutable_solve()->add_inputs(inputs[i]);
+          return inputs[i].size();
+        },
+        [](Response& response) { return response.mutable_solve()->mutable_results(); },
+        [&](size_t i, Response::Solve::Result& result) {
+          return Named(ReadSolution(std::move(inputs[i]), result, may_change_lines));
+        });
+  }
+
+  // A generator writes no empty line by accident, so its inputs keep theirs.
+  absl::StatusOr<Case> MakeCase(const Test& test, const StopToken& stop) {
+    if (const Recipe* const recipe = std::get_if<Recipe>(&test.input)) {
+      ASSIGN_OR_RETURN(Generated made, Generate(*recipe, stop));
+      return std::move(SolveAll({std::move(made.input)}, [] { return false; }, stop).front());
     }
-    if (!result.has_answer()) return Blame("it gave neither an answer nor an error");
-    return Case{.input = Content::Own(std::move(input)),
-                .answer = Content::Own(std::move(*result.mutable_answer())),
-                .reference_time = result.has_solve_time()
-                                      ? std::optional(Elapsed(result.solve_time()))
-                                      : std::nullopt};
+    ASSIGN_OR_RETURN(std::string input, std::get<Content>(test.input).Read(kMaxPluginMessageBytes));
+    return std::move(Solve({std::move(input)}, stop).front());
+  }
+
+  // Release 1.0 gave Parse no way to ask for an empty line. If the generator writes some that Parse
+  // passes over, they are part of the format, and programs would break without them.
+  bool ParseKnowsEmptyLines(const StopToken& stop) {
+    constexpr int kLargestTriedSize = 20;
+    {
+      const absl::MutexLock lock(mutex_);
+      if (parse_knows_empty_lines_) return *parse_knows_empty_lines_;
+    }
+    for (int size = 1; size <= kLargestTriedSize; ++size) {
+      const Recipe recipe = {.seed = static_cast<uint64_t>(size), .size = size};
+      const absl::StatusOr<Case> made = MakeCase({.input = recipe}, stop);
+      if (stop.requested() || IsTransient(made.status())) return true;
+      if (!made.ok()) break;
+      if (made->had_other_lines) return RememberEmptyLines(false);
+    }
+    return RememberEmptyLines(true);
+  }
+
+  bool RememberEmptyLines(bool are_known) {
+    const absl::MutexLock lock(mutex_);
+    parse_knows_empty_lines_ = are_known;
+    return are_known;
   }
 
   static absl::StatusOr<size_t> AddCase(const OutputToCheck& item, Request& request) {
@@ -180,30 +266,11 @@ class PluginJury final : public Jury {
     return added.ByteSizeLong();
   }
 
-  absl::StatusOr<CheckResult> ReadCheckResult(const Response::Check::Result& result) const {
-    const bool accepted = result.outcome() == Response::Check::Result::OUTCOME_ACCEPTED;
-    if (!accepted && result.outcome() != Response::Check::Result::OUTCOME_WRONG_ANSWER) {
-      return Blame("its checker gave no verdict: " + Printable(result.reason()));
-    }
-    return CheckResult{.verdict = accepted ? v1::VERDICT_ACCEPTED : v1::VERDICT_WRONG_ANSWER,
-                       .reason = Printable(result.reason()),
-                       .check_time = Elapsed(result.check_time())};
-  }
-
-  // A plugin's clock may say anything, and records must stay printable.
-  static absl::Duration Elapsed(const google::protobuf::Duration& reported) {
-    return std::clamp(FromProto(reported), absl::ZeroDuration(), absl::Hours(24));
-  }
-
-  absl::StatusOr<std::string> InputOf(const Test& test, const StopToken& stop) {
-    const Recipe* const recipe = std::get_if<Recipe>(&test.input);
-    if (recipe == nullptr) return std::get<Content>(test.input).Read(kMaxPluginMessageBytes);
-    ASSIGN_OR_RETURN(Generated made, Generate(*recipe, stop));
-    return std::move(made.input);
-  }
-
   const std::unique_ptr<PluginHost> host_;
+  Runner& runner_;
   absl::Mutex mutex_;
+  std::optional<bool> parse_knows_empty_lines_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, InputFacts> facts_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, Case> tests_ ABSL_GUARDED_BY(mutex_);
   size_t test_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Time tests_used_ ABSL_GUARDED_BY(mutex_);
@@ -211,8 +278,8 @@ class PluginJury final : public Jury {
 
 }  // namespace
 
-std::shared_ptr<Jury> MakePluginJury(std::unique_ptr<PluginHost> host) {
-  return std::make_shared<PluginJury>(std::move(host));
+std::shared_ptr<Jury> MakePluginJury(std::unique_ptr<PluginHost> host, Runner& runner) {
+  return std::make_shared<PluginJury>(std::move(host), runner);
 }
 
 }  // namespace assay

@@ -38,7 +38,7 @@ Path BundledPlugin(const Path& folder) {
 
 class PluginLoader final : public TaskLoader {
  public:
-  explicit PluginLoader(const PluginLimits& limits) : limits_(limits) {}
+  PluginLoader(const PluginLimits& limits, Runner& runner) : limits_(limits), runner_(runner) {}
 
   std::optional<Match> Recognise(const Path& path, int depth) const override {
     // Executables further down are some project's tools.
@@ -50,7 +50,8 @@ class PluginLoader final : public TaskLoader {
 
   absl::StatusOr<Task> Load(std::string_view id, const Path& path,
                             const StopToken& stop) const override {
-    auto host = std::make_unique<PluginHost>(id, path, limits_);
+    auto host = std::make_unique<PluginHost>(
+        PluginFile{.id = std::string(id), .path = path, .stamp = FileStamp(path)}, limits_);
     const absl::StatusOr<std::string> file_hash = HashContent(Content::File(path));
     RETURN_IF_ERROR(host->Blame(file_hash.status()));
     v1::SolverRequest request;
@@ -58,7 +59,8 @@ class PluginLoader final : public TaskLoader {
     ASSIGN_OR_RETURN(const v1::SolverResponse response, host->Call(request, stop));
     absl::StatusOr<Task> task = DescribePlugin(id, *file_hash, response.describe());
     RETURN_IF_ERROR(host->Blame(task.status()));
-    task->jury = MakePluginJury(std::move(host));
+    host->RaiseLimitsFor(ReferenceLimits(*task));
+    task->jury = MakePluginJury(std::move(host), runner_);
     return task;
   }
 
@@ -92,12 +94,13 @@ class PluginLoader final : public TaskLoader {
 
  private:
   const PluginLimits limits_;
+  Runner& runner_;
 };
 
 }  // namespace
 
-std::unique_ptr<TaskLoader> MakePluginLoader(const PluginLimits& limits) {
-  return std::make_unique<PluginLoader>(limits);
+std::unique_ptr<TaskLoader> MakePluginLoader(const PluginLimits& limits, Runner& runner) {
+  return std::make_unique<PluginLoader>(limits, runner);
 }
 
 }  // namespace assay

@@ -4,12 +4,13 @@
 #include <memory>
 
 #include "server/plugins/limits.h"
+#include "server/sandbox/runner.h"
 #include "server/task/loader.h"
 
 namespace assay {
 
-// Loads plugins, by starting each and asking it what it is.
-std::unique_ptr<TaskLoader> MakePluginLoader(const PluginLimits& limits);
+// Loads plugins, by starting each and asking it what it is. `runner` must outlive the tasks.
+std::unique_ptr<TaskLoader> MakePluginLoader(const PluginLimits& limits, Runner& runner);
 
 }  // namespace assay
 

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -15,6 +17,7 @@
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/util/delimited_message_util.h"
+#include "server/os/host.h"
 #include "server/os/process_tree.h"
 #include "server/text/escape.h"
 
@@ -24,6 +27,15 @@ namespace {
 constexpr size_t kStderrKept = 500;
 constexpr size_t kPipeBytes = 1 << 16;
 constexpr size_t kLongestVarint = 10;
+
+// Python finds the SDK of the installation that runs the plugin, which on a worker is not the one
+// that it was written with. A fixed hash seed gives a set of strings the same order every time.
+std::map<std::string, std::string> PythonVariables() {
+  std::string path = InstallPrefix() / "share/assay/python-sdk";
+  const char* const own = std::getenv("PYTHONPATH");
+  if (own != nullptr && *own != '\0') absl::StrAppend(&path, ":", own);
+  return {{"PYTHONPATH", path}, {"PYTHONHASHSEED", "0"}};
+}
 
 absl::Status NotAReply(std::string_view received) {
   return ProblemError(
@@ -51,15 +63,16 @@ absl::StatusOr<std::optional<std::string_view>> Unframe(std::string_view receive
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<PluginProcess>> PluginProcess::Start(const Path& executable,
-                                                                    const PluginLimits& limits) {
+                                                                    const std::vector<int>& extra) {
   ASSIGN_OR_RETURN(Pipe in, MakePipe());
   ASSIGN_OR_RETURN(Pipe out, MakePipe());
   ASSIGN_OR_RETURN(Pipe errors, MakePipe());
-  auto plugin = absl::WrapUnique(new PluginProcess(limits));
-  ASSIGN_OR_RETURN(plugin->process_,
-                   Subprocess::Start({.arguments = {executable},
-                                      .descriptors = {in.read_end.get(), out.write_end.get(),
-                                                      errors.write_end.get()}}));
+  auto plugin = absl::WrapUnique(new PluginProcess());
+  std::vector descriptors = {in.read_end.get(), out.write_end.get(), errors.write_end.get()};
+  descriptors.insert(descriptors.end(), extra.begin(), extra.end());
+  ASSIGN_OR_RETURN(plugin->process_, Subprocess::Start({.arguments = {executable},
+                                                        .descriptors = std::move(descriptors),
+                                                        .variables = PythonVariables()}));
   plugin->requests_ = std::move(in.write_end);
   plugin->replies_ = std::move(out.read_end);
   plugin->stderr_ = std::move(errors.read_end);
@@ -69,6 +82,7 @@ absl::StatusOr<std::unique_ptr<PluginProcess>> PluginProcess::Start(const Path& 
 }
 
 absl::StatusOr<v1::SolverResponse> PluginProcess::Call(v1::SolverRequest& request,
+                                                       const PluginLimits& limits,
                                                        const StopToken& stop) {
   request.set_id(++calls_);
   std::string framed;
@@ -78,7 +92,7 @@ absl::StatusOr<v1::SolverResponse> PluginProcess::Call(v1::SolverRequest& reques
   }
   stderr_tail_.clear();
   std::string received;
-  const absl::StatusOr<std::string_view> body = Exchange(framed, received, stop);
+  const absl::StatusOr<std::string_view> body = Exchange(framed, received, limits, stop);
   v1::SolverResponse response;
   if (body.ok() && response.ParseFromString(*body) && response.id() == request.id()) {
     return response;
@@ -99,6 +113,7 @@ bool PluginProcess::Ready() const {
 
 absl::StatusOr<std::string_view> PluginProcess::Exchange(std::string_view unsent,
                                                          std::string& received,
+                                                         const PluginLimits& limits,
                                                          const StopToken& stop) {
   const absl::Time start = absl::Now();
   // Looking at memory costs more than a quick call, so those are only sampled.
@@ -121,14 +136,14 @@ absl::StatusOr<std::string_view> PluginProcess::Exchange(std::string_view unsent
     const absl::Time now = absl::Now();
     if (now >= next_check) {
       RETURN_IF_ERROR(stop.Check());
-      RETURN_IF_ERROR(CheckMemory());
+      RETURN_IF_ERROR(CheckMemory(limits.memory_bytes));
       next_check = now + StopToken::kPollInterval;
     }
     ASSIGN_OR_RETURN(const std::optional<std::string_view> body, Unframe(received));
     if (body) return *body;
-    if (now - start > limits_.deadline) {
+    if (now - start > limits.deadline) {
       if (!received.empty()) return NotAReply(received);
-      return ProblemError("it did not reply within " + absl::FormatDuration(limits_.deadline));
+      return ProblemError("it did not reply within " + absl::FormatDuration(limits.deadline));
     }
   }
 }
@@ -142,11 +157,10 @@ absl::Status PluginProcess::Receive(std::string& received) {
                                    " without a reply"));
 }
 
-absl::Status PluginProcess::CheckMemory() {
+absl::Status PluginProcess::CheckMemory(int64_t limit) {
   memory_checked_ = absl::Now();
-  if (ResidentBytesOfTree(process_->pid()) <= limits_.memory_bytes) return absl::OkStatus();
-  return ProblemError(
-      absl::StrCat("it used more than ", limits_.memory_bytes / kMiB, " MiB of memory"));
+  if (ResidentBytesOfTree(process_->pid()) <= limit) return absl::OkStatus();
+  return ProblemError(absl::StrCat("it used more than ", limit / kMiB, " MiB of memory"));
 }
 
 void PluginProcess::CollectStderr() {

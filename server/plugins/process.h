@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "assay/v1/solver.pb.h"
 #include "server/os/stop_token.h"
@@ -17,27 +18,30 @@ namespace assay {
 // ignored.
 class PluginProcess {
  public:
+  // `extra` become its descriptors from 3 on.
   static absl::StatusOr<std::unique_ptr<PluginProcess>> Start(const Path& executable,
-                                                              const PluginLimits& limits);
+                                                              const std::vector<int>& extra);
 
   // Gives the request an id and returns the reply with that id. After an error, the process must
   // not be used again.
-  absl::StatusOr<v1::SolverResponse> Call(v1::SolverRequest& request, const StopToken& stop);
+  absl::StatusOr<v1::SolverResponse> Call(v1::SolverRequest& request, const PluginLimits& limits,
+                                          const StopToken& stop);
 
   // False if it ended or wrote to stdout since its last reply, which is no fault of the next call.
   bool Ready() const;
 
+  pid_t pid() const { return process_->pid(); }
+
  private:
-  explicit PluginProcess(const PluginLimits& limits) : limits_(limits) {}
+  PluginProcess() = default;
 
   // Sends the bytes and returns the body of the reply, which lies in `received`.
   absl::StatusOr<std::string_view> Exchange(std::string_view unsent, std::string& received,
-                                            const StopToken& stop);
+                                            const PluginLimits& limits, const StopToken& stop);
   absl::Status Receive(std::string& received);
-  absl::Status CheckMemory();
+  absl::Status CheckMemory(int64_t limit);
   void CollectStderr();
 
-  const PluginLimits limits_;
   Fd requests_;
   Fd replies_;
   Fd stderr_;

@@ -37,8 +37,8 @@ void EraseQuotes(v1::Submission& record) {
   if (program.has_compilation()) program.mutable_compilation()->clear_output();
   for (v1::TestResult& test : *program.mutable_tests()) {
     if (test.has_execution()) test.mutable_execution()->clear_stderr();
-
     test.clear_sample();
+    test.clear_transcript();
   }
   if (record.stress().has_counterexample())
     record.mutable_stress()->mutable_counterexample()->clear_output();

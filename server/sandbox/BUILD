@@ -39,6 +39,7 @@ assay_library(
         "box.cc",
         "box_config.cc",
         "cgroups.cc",
+        "channel.h",
         "data_files.cc",
         "data_files.h",
         "interaction.cc",
@@ -48,6 +49,8 @@ assay_library(
         "streams.h",
         "syscall_filter.cc",
         "syscall_filter.h",
+        "trusted_interaction.cc",
+        "trusted_interaction.h",
     ],
     hdrs = [
         "activity.h",

@@ -1,51 +1,13 @@
 #include "server/sandbox/interaction.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <array>
-#include <cerrno>
 #include <optional>
 
 #include "server/sandbox/active_run.h"
+#include "server/sandbox/channel.h"
 
 namespace assay {
 namespace {
-
-// The pipe of one direction. Both ends stay open here, so neither side notices the other's end.
-struct Channel {
-  static absl::StatusOr<Channel> Open() {
-    ASSIGN_OR_RETURN(Pipe pipe, MakeProgramPipe());
-    const int capacity = EnlargePipe(pipe);
-    // Reopened, so that O_NONBLOCK does not affect the reader's end.
-    ASSIGN_OR_RETURN(Fd discard_end, Reopen(pipe.read_end, O_RDONLY | O_NONBLOCK));
-    return Channel{
-        .pipe = std::move(pipe), .discard_end = std::move(discard_end), .capacity = capacity};
-  }
-
-  // A write end with a lock, which the kernel releases when its last copy closes.
-  absl::StatusOr<Fd> OpenWatchedEnd() const {
-    ASSIGN_OR_RETURN(Fd end, Reopen(pipe.write_end, O_WRONLY));
-    if (flock(end.get(), LOCK_EX) != 0) return SystemError(errno, "cannot lock a pipe");
-    return end;
-  }
-  bool WatchedEndIsClosed() const { return flock(pipe.write_end.get(), LOCK_EX | LOCK_NB) == 0; }
-
-  // Whether the writer may be blocked only because the host refused a pipe of the full size.
-  bool IsTooSmall() const {
-    return capacity < kInteractivePipeBytes && UnreadBytes(discard_end.get()) > capacity / 2;
-  }
-
-  // Discards pending bytes so that the writer cannot block. Returns true if there were any.
-  bool Discard() const {
-    std::array<char, 1 << 16> buffer;
-    return read(discard_end.get(), buffer.data(), buffer.size()) > 0;
-  }
-
-  Pipe pipe;
-  Fd discard_end;
-  int capacity;
-};
 
 // Watches a program and its interactor, and decides when each sees the end of its input.
 class Conversation {
@@ -65,7 +27,9 @@ class Conversation {
       const bool both_run = !program_.result() && !interactor_.result();
       RETURN_IF_ERROR(ActiveRun::Poll(
           runs, both_run ? StopToken::kPollInterval : absl::Microseconds(discarding_ ? 0 : 500)));
-      if (both_run) RETURN_IF_ERROR(CheckPipeSizes());
+      if (both_run && program_.result()) {
+        RETURN_IF_ERROR(CheckPipeSizes(*program_.result(), to_program_, to_interactor_));
+      }
       if (interactor_.result()) {
         AfterInteractor();
       } else if (program_.result()) {
@@ -83,16 +47,6 @@ class Conversation {
   // How long to wait for the interactor's activity to be clear, before going on without.
   static constexpr absl::Duration kPatienceWhileBusy = absl::Milliseconds(100);
   static constexpr absl::Duration kPatienceWhileSleeping = absl::Seconds(2);
-
-  absl::Status CheckPipeSizes() {
-    const bool timed_out = program_.result() && program_.result()->exceeded == Limit::kWall;
-    if (!timed_out || !(to_program_.IsTooSmall() || to_interactor_.IsTooSmall())) {
-      return absl::OkStatus();
-    }
-    return absl::AbortedError(
-        "an interaction stalled on a pipe that the host kept below 1 MiB; raise the sysctls "
-        "fs.pipe-max-size and fs.pipe-user-pages-soft");
-  }
 
   // An interactor's output also closes as it ends, and then its exit code says what follows.
   void PassOnClosedOutput() {
@@ -176,11 +130,9 @@ absl::StatusOr<Interaction> RunInteraction(Sandbox& sandbox, const RunSpec& prog
       return absl::OkStatus();
     };
     RETURN_IF_ERROR(sandbox.WithTwoBoxes(run_both, stop));
-    // The program also waits while the interactor waits for a core or computes. The last attempt
-    // leaves out the computing, or a program that never stops asking would get no verdict.
-    interaction.program.waited += interaction.interactor.waited;
-    if (wall_factor != kWallFactors.back())
-      interaction.program.waited += interaction.interactor.cpu_time;
+    AddInteractorsTime(
+        {.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited},
+        wall_factor, interaction.program);
     return interaction.program;
   };
   ASSIGN_OR_RETURN(interaction.program, RetryIfStarved(attempt));

@@ -2,6 +2,7 @@
 #define SERVER_SANDBOX_RUNNER_H_
 
 #include "absl/functional/function_ref.h"
+#include "server/os/process_tree.h"
 #include "server/os/stop_token.h"
 #include "server/sandbox/run.h"
 #include "server/text/content.h"
@@ -17,6 +18,17 @@ struct Interaction {
 
 // Whether an interactor that ended like this is content with the program.
 using Approves = absl::FunctionRef<bool(const RunResult&)>;
+
+// How an interactor ended that ran outside the sandbox.
+struct TrustedEnding {
+  bool approves = false;
+  SchedulerTimes times;
+};
+
+// Talks with a program that may take `wall_time`. It is called on a thread of its own, and again
+// if the run was starved.
+using TrustedInteractor = absl::FunctionRef<absl::StatusOr<TrustedEnding>(
+    Fd from_program, Fd to_program, absl::Duration wall_time)>;
 
 // Runs untrusted programs. How a program ends is a value. An error is the host's fault, except
 // INVALID_ARGUMENT for a RunSpec whose files break its rules. Thread-safe.
@@ -46,6 +58,12 @@ class Runner {
   //   of its input and runs on. When it ends in any other way, the program is killed.
   virtual absl::StatusOr<Interaction> Interact(const RunSpec& program, const RunSpec& interactor,
                                                Approves approves, const StopToken& stop) = 0;
+
+  // The same for an interactor that is trusted to tell whether it met the end of its input, which
+  // comes as soon as the program has ended. An error of the interactor's is passed on.
+  virtual absl::StatusOr<RunResult> InteractWithTrusted(const RunSpec& program,
+                                                        TrustedInteractor interactor,
+                                                        const StopToken& stop) = 0;
 };
 
 }  // namespace assay

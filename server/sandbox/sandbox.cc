@@ -4,6 +4,7 @@
 #include "server/sandbox/active_run.h"
 #include "server/sandbox/data_files.h"
 #include "server/sandbox/interaction.h"
+#include "server/sandbox/trusted_interaction.h"
 #include "server/sandbox/work_files.h"
 
 namespace assay {
@@ -79,6 +80,15 @@ absl::StatusOr<Interaction> Sandbox::Interact(const RunSpec& program, const RunS
   return result;
 }
 
+absl::StatusOr<RunResult> Sandbox::InteractWithTrusted(const RunSpec& program,
+                                                       TrustedInteractor interactor,
+                                                       const StopToken& stop) {
+  RETURN_IF_ERROR(CheckSpec(program));
+  absl::StatusOr<RunResult> result = RunTrustedInteraction(*this, program, interactor, stop);
+  RETURN_IF_ERROR(CheckFilesAreIntact(program));
+  return result;
+}
+
 absl::StatusOr<RunResult> Sandbox::RunWith(const BoxConfig& config, const RunSpec& spec,
                                            const Content& input, const StopToken& stop) {
   return RetryIfStarved([&](int wall_factor) -> absl::StatusOr<RunResult> {
@@ -98,6 +108,11 @@ absl::StatusOr<RunResult> Sandbox::RunWith(const BoxConfig& config, const RunSpe
     RETURN_IF_ERROR(WithSlot(config, 1, run, stop));
     return result;
   });
+}
+
+absl::Status Sandbox::WithBox(absl::FunctionRef<absl::Status(Box&)> use, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const BoxConfig* const started, config());
+  return WithSlot(*started, 1, [&](Slot& slot) { return use(*slot[0]); }, stop);
 }
 
 absl::Status Sandbox::WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use,

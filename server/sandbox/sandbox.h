@@ -28,6 +28,9 @@ class Sandbox final : public Runner {
                                 const StopToken& stop) override;
   absl::StatusOr<Interaction> Interact(const RunSpec& program, const RunSpec& interactor,
                                        Approves approves, const StopToken& stop) override;
+  absl::StatusOr<RunResult> InteractWithTrusted(const RunSpec& program,
+                                                TrustedInteractor interactor,
+                                                const StopToken& stop) override;
 
   // Hides a folder of answers or records from all later runs, even if it lies under /usr.
   void Hide(const Path& folder);
@@ -36,6 +39,7 @@ class Sandbox final : public Runner {
   absl::StatusOr<const BoxConfig*> config();
   int busy_slots() { return slot_count_ - slots_.available(); }
 
+  absl::Status WithBox(absl::FunctionRef<absl::Status(Box&)> use, const StopToken& stop);
   // Calls `use` with both boxes of one slot, for a program and its interactor.
   absl::Status WithTwoBoxes(absl::FunctionRef<absl::Status(Box&, Box&)> use, const StopToken& stop);
 

@@ -118,7 +118,7 @@ absl::Status Backend::OpenCatalog() {
   }
   Loaders loaders;
   loaders.push_back(MakePackageLoader(std::move(packages), host_));
-  loaders.push_back(MakePluginLoader(options_.plugin_limits));
+  loaders.push_back(MakePluginLoader(options_.plugin_limits, sandbox_));
   ASSIGN_OR_RETURN(catalog_,
                    Catalog::Open(std::move(catalog), std::move(loaders), storage_->files()));
   return absl::OkStatus();

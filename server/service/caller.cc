@@ -22,6 +22,7 @@ v1::TestResult WithoutSecrets(const v1::TestResult& test, int number) {
   if (!test.has_sample()) return shown;
   *shown.mutable_sample() = test.sample();
   *shown.mutable_execution() = test.execution();
+  shown.set_transcript(test.transcript());
   // A checker's message is for the jury.
   if (test.has_difference() || !test.has_check_time()) shown.set_reason(test.reason());
   if (test.has_difference()) *shown.mutable_difference() = test.difference();

@@ -9,6 +9,7 @@
 #include "server/service/tasks.h"
 #include "server/task/id.h"
 #include "server/task/limits.h"
+#include "server/task/subtasks.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 
@@ -66,13 +67,14 @@ absl::StatusOr<v1::AddTestResponse> EditingService::AddTest(const v1::AddTestReq
   const StopToken stop = call.stop();
   const std::string& id = request.problem();
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(id, stop));
-  if (task->description.has_scoring()) {
+  if (task->description.has_scoring() && task->subtasks.empty()) {
     return absl::FailedPreconditionError(
         id +
         " gives points, so a test needs a group; put it with its answer, or add it to the package");
   }
   RETURN_IF_ERROR(RequireValidator(*task));
   ASSIGN_OR_RETURN(const Case test, task->jury->Solve({CleanInput(request.input())}, stop).front());
+  RETURN_IF_ERROR(RequireSubtask(*task, {.input = test.input}, stop));
   ASSIGN_OR_RETURN(const std::string input, test.input.Read(kMaxMessageBytes));
   v1::AddTestResponse response;
   ASSIGN_OR_RETURN(*response.mutable_test(), parts_.editor.AddTest(id, input, stop));
@@ -99,6 +101,9 @@ absl::StatusOr<v1::Problem> EditingService::PutTest(const v1::PutTestRequest& re
                                                                             : nullptr)));
   const auto edit = [&](StoredEdits& edits, const Task& unedited) {
     RETURN_IF_ERROR(CheckHasData(given, given.name(), !unedited.description.has_checker()));
+    RETURN_IF_ERROR(RequireSubtask(
+        unedited, {.input = Content::Borrow(test.input()), .is_sample = test.sample()},
+        call.stop()));
     return edits.PutTest(test);
   };
   RETURN_IF_ERROR(
@@ -109,7 +114,14 @@ absl::StatusOr<v1::Problem> EditingService::PutTest(const v1::PutTestRequest& re
 absl::StatusOr<v1::Problem> EditingService::RemoveTest(const v1::RemoveTestRequest& request,
                                                        const Call& call) const {
   const auto edit = [&](StoredEdits& edits, const Task& unedited) {
-    return edits.RemoveTest(request.test(), unedited);
+    const auto check_subtasks = [&] {
+      if (unedited.subtasks.empty()) return absl::OkStatus();
+      ASSIGN_OR_RETURN(const TaskPtr edited, edits.ApplyTo(unedited));
+      return GroupBySubtask(*edited, call.stop()).status();
+    };
+    const bool was_sound = check_subtasks().ok();
+    RETURN_IF_ERROR(edits.RemoveTest(request.test(), unedited));
+    return was_sound ? InContext("without it", BlameCaller(check_subtasks())) : absl::OkStatus();
   };
   RETURN_IF_ERROR(
       parts_.editor.Edit(request.problem(), request.problem_revision(), edit, call.stop()));

@@ -17,6 +17,7 @@
 #include "server/service/tasks.h"
 #include "server/status/status.h"
 #include "server/task/jury.h"
+#include "server/task/subtasks.h"
 #include "server/text/escape.h"
 #include "server/wire/error.h"
 #include "server/wire/time.h"
@@ -114,10 +115,15 @@ absl::StatusOr<v1::ListTestsResponse> ProblemService::ListTests(const v1::ListTe
     test.set_name(task->description.tests(index));
     test.set_sample(task->tests[index].is_sample);
     test.set_group(Printable(groups[index]));
-    if (!task->tests[index].is_added) continue;
-    const absl::Status loaded = LoadTestUnlessInvalid(*task, index, stop).status();
+    const absl::StatusOr<std::vector<int>> subtasks = SubtasksOf(*task, task->tests[index], stop);
+    absl::Status usable = subtasks.status();
+    for (const int position : subtasks.value_or(std::vector<int>())) {
+      const std::string& name = task->subtasks[position].name;
+      if (!name.empty()) test.add_subtasks(name);
+    }
+    if (task->tests[index].is_added) usable = LoadTestUnlessInvalid(*task, index, stop).status();
     RETURN_IF_ERROR(stop.Check());
-    if (!loaded.ok()) *test.mutable_error() = ToProto(loaded);
+    if (!usable.ok()) *test.mutable_error() = ToProto(usable);
   }
   if (index < count) page.set_next_page_token(absl::StrCat(task->revision(), ".", index));
   return page;

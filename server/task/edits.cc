@@ -97,7 +97,10 @@ Group* FindGroup(Group& group, const std::string& name) {
 // Puts a test that is about to be appended into the tree, and returns its settings.
 absl::StatusOr<TestSettings> PlaceTest(const v1::TestDefinition& given, Task& task) {
   const int position = static_cast<int>(task.tests.size());
-  const bool has_points = task.description.has_scoring();
+  if (!task.subtasks.empty() && !given.group().empty()) {
+    return absl::InvalidArgumentError("it takes no group, because its input decides that");
+  }
+  const bool has_points = task.description.has_scoring() && task.subtasks.empty();
   if (given.group().empty()) {
     if (has_points && !given.sample()) {
       return absl::InvalidArgumentError("the problem gives points, so it needs a group");
@@ -225,6 +228,7 @@ absl::StatusOr<Task> WithSettings(Task task, const v1::ProblemSettings& settings
 
 Task WithOnlySamples(Task task) {
   task.description.clear_scoring();
+  task.subtasks.clear();
   task.groups = {.stop_at_failure = false};
   for (int index = 0; index < std::ssize(task.tests); ++index) {
     if (task.tests[index].is_sample) task.groups.members.push_back({.test = index});

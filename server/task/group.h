@@ -26,6 +26,8 @@ struct Group {
   std::string name;
   std::vector<Group> members;
   Scores scores = Scores::kSum;
+  // Multiplies the score that its members come to.
+  double factor = 1;
   Verdicts verdicts = Verdicts::kFirstError;
   bool accept_if_any = false;
   bool stop_at_failure = true;
@@ -39,6 +41,14 @@ struct Group {
   std::optional<double> max_score;
   // The lowest and the highest score that `verify` lets a solution have.
   std::optional<std::pair<double, double>> score_range;
+};
+
+// A group whose tests follow from their inputs. A test may be in several.
+struct Subtask {
+  // Empty for the only subtask of a task that has no others. It has every test but the samples,
+  // and takes their mean score in place of the lowest.
+  std::string name;
+  double points = 0;
 };
 
 // The result of a Group.

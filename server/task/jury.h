@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
 #include "assay/v1/submission.pb.h"
 #include "server/os/stop_token.h"
@@ -24,6 +25,19 @@ struct Generated {
   std::string input;
   // Unset if they were not asked for, or the generator cannot tell.
   std::optional<Draws> draws;
+};
+
+// The fields of a SolverResponse.Inspect.
+struct InputFacts {
+  struct Bound {
+    std::string name;
+    bool is_upper = false;
+    std::string value;
+    bool reached = false;
+  };
+
+  std::vector<int> subtasks;
+  std::vector<Bound> bounds;
 };
 
 struct OutputToCheck {
@@ -51,12 +65,18 @@ struct CheckedRun {
   std::optional<CheckResult> check;
   // Whether an interactor rejected the program before it could have noticed the program's end.
   bool was_rejected_first = false;
+  std::string transcript;
 };
 
 // Whether a verdict lets judging go on.
 inline bool Passes(v1::Verdict verdict) {
   return verdict == v1::VERDICT_ACCEPTED || verdict == v1::VERDICT_PARTIALLY_ACCEPTED;
 }
+
+// Settles who is to blame for how an interaction ended. `read_result` gives the interactor's word.
+absl::StatusOr<CheckedRun> ConcludeInteraction(
+    RunResult program, bool interactor_decided,
+    absl::FunctionRef<absl::StatusOr<CheckResult>()> read_result);
 
 // A task's own code: sandboxed programs, or a plugin process. The task's fields say which methods
 // it has. An input or output that it refuses is the caller's fault, as INVALID_ARGUMENT.
@@ -69,7 +89,8 @@ class Jury {
   // An error names the test.
   virtual absl::StatusOr<Case> MakeTest(const Test& test, const StopToken& stop) = 0;
 
-  // Validates and solves inputs that have been through CleanInput.
+  // Validates and solves inputs that have been through CleanInput. A case has its input in the
+  // layout that programs should get.
   virtual Results<Case> Solve(std::vector<std::string> inputs, const StopToken& stop) = 0;
 
   // Needs `has_validator`.
@@ -94,6 +115,15 @@ class Jury {
                                            const StopToken& /*stop*/) {
     return ProblemError("the problem has no grader");
   }
+
+  // Needs named subtasks, or DataCheck::kBounds. The result is kept under the test's name, if it
+  // has one.
+  virtual absl::StatusOr<InputFacts> Inspect(const Test& /*test*/, const StopToken& /*stop*/) {
+    return ProblemError("the problem cannot inspect inputs");
+  }
+
+  // Needs DataCheck::kState. The same code, in processes that have seen no input yet.
+  virtual std::shared_ptr<Jury> Restarted() const { return nullptr; }
 
   // Gives up the processes and memory that have not been used for `age`.
   virtual void ReleaseIdle(absl::Duration /*age*/) {}

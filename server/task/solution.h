@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,12 @@ struct Expectation {
   // The lowest and the highest. With a scope, they are of the group of that name.
   std::optional<std::pair<double, double>> score;
 };
+
+// For Kattis's codes AC, WA, TLE and RTE. Empty if any code is unknown.
+Verdicts VerdictsFor(const std::vector<std::string>& codes);
+
+// The permitted and required verdicts for one of Kattis's folders, such as "run_time_error".
+std::optional<Expectation> ExpectationOfLabel(std::string_view label);
 
 struct Solution {
   Code code;

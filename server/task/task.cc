@@ -70,6 +70,10 @@ void ShowSample(std::string_view input, std::string_view answer, Test& test, v1:
   sample.set_answer(answer);
 }
 
+v1::Limits ReferenceLimits(const Task& task) {
+  return WithAllowance(task.description.limits(), task.description, task.reference_language);
+}
+
 absl::Status RequireValidator(const Task& task) {
   if (task.has_validator) return absl::OkStatus();
   return absl::FailedPreconditionError(task.id() +

@@ -37,6 +37,12 @@ enum class DataCheck {
   kGenerator,
   // A seed always gives the same input.
   kSeeds,
+  // No answer depends on the inputs that came before.
+  kState,
+  // Each subtask has a test, and each test a subtask.
+  kSubtasks,
+  // Some test reaches each bound of the validator. This one only warns.
+  kBounds,
   // The jury's programs compile.
   kPrograms,
   // Each test can be made, and the validators accept it.
@@ -84,6 +90,9 @@ struct Task {
   std::vector<Test> tests;
   // The tests as the leaves of a tree.
   Group groups;
+  // If there are any, `groups` only lists the tests, and GroupBySubtask gives the tree. That needs
+  // every input, which would make loading slow.
+  std::vector<Subtask> subtasks;
   // For an input that is not one of the tests.
   TestSettings usual_settings;
   // How often a program may run on one test.
@@ -95,6 +104,8 @@ struct Task {
   // Whether the output limit holds even where an answer comes close to it.
   bool output_limit_is_exact = false;
 
+  // The language whose allowance the reference has on its time, if any.
+  std::string reference_language;
   std::vector<Solution> solutions;
   TimeRules time_rules;
   // What its format promises, in the order in which `verify` checks it.
@@ -130,6 +141,9 @@ std::vector<std::string> GroupsOfTests(const Task& task);
 
 // Lists a test's data among the problem's samples, if it is small enough and there is room.
 void ShowSample(std::string_view input, std::string_view answer, Test& test, v1::Problem& problem);
+
+// What a contestant would get in the reference's language.
+v1::Limits ReferenceLimits(const Task& task);
 
 // These refuse a task without that capability, as the caller's fault.
 absl::Status RequireValidator(const Task& task);

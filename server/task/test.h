@@ -45,6 +45,7 @@ struct Recipe {
   int size = kFullSize;
   bool record = false;
   const Draws* replay = nullptr;
+  std::string test;
 };
 
 // What may differ between the tests of a task.
@@ -105,6 +106,8 @@ struct Case {
   // Unknown when the answer is a stored one.
   std::optional<absl::Duration> reference_time;
   const TestSettings* settings = &TestSettings::Default();
+  // Whether the input came with other empty lines than the validator would give it.
+  bool had_other_lines = false;
   // The files that the checker left after the pass before this one, by name.
   std::shared_ptr<const std::map<std::string, std::string>> checker_files;
 };

@@ -46,6 +46,12 @@ class FakeRunner final : public Runner {
   // Counts as two runs: the program's, and then the interactor's.
   absl::StatusOr<Interaction> Interact(const RunSpec& program, const RunSpec& interactor,
                                        Approves approves, const StopToken& stop) override;
+  // Counts as one run, and does not call the interactor.
+  absl::StatusOr<RunResult> InteractWithTrusted(const RunSpec& program,
+                                                TrustedInteractor /*interactor*/,
+                                                const StopToken& stop) override {
+    return Run(program, {}, stop);
+  }
 
  private:
   std::deque<absl::StatusOr<RunResult>> results_;

@@ -161,7 +161,8 @@ Solver DefineSolver() {
                        {.input = "1 1 1 1 1 1 1 1 1 1\n", .answer = "133\n"},
                        {.input = "5 1 2 3 4 5 5 3 2 4\n", .answer = "214\n"},
                        {.input = "5 5 5 5 5 5 5 5 5 5\n", .answer = "130\n"}},
-           .tests = TestPlan()},
+           .tests = TestPlan(),
+           .stateless = true},
           Parse,
           Solve,
           Generate};

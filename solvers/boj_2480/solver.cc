@@ -65,7 +65,8 @@ Solver DefineSolver() {
            .samples = {{.input = "3 3 6\n", .answer = "1300\n"},
                        {.input = "2 2 2\n", .answer = "12000\n"},
                        {.input = "6 2 5\n", .answer = "600\n"}},
-           .tests = TestPlan()},
+           .tests = TestPlan(),
+           .stateless = true},
           Parse,
           Prize,
           Generate};

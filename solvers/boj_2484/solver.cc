@@ -108,7 +108,8 @@ Solver DefineSolver() {
            .time_limit = std::chrono::seconds(1),
            .memory_limit_mib = 128,
            .samples = {{.input = "4\n3 3 3 3\n3 3 6 3\n2 2 6 6\n6 2 1 5\n", .answer = "65000\n"}},
-           .tests = TestPlan()},
+           .tests = TestPlan(),
+           .stateless = true},
           Parse,
           HighestPrize,
           Generate};

@@ -10,6 +10,7 @@ exports_files([
 filegroup(
     name = "headers",
     srcs = [
+        "description.h",
         "random.h",
         "reader.h",
         "solver.h",
@@ -17,23 +18,57 @@ filegroup(
     ],
 )
 
+filegroup(
+    name = "python",
+    srcs = glob([
+        "python/assay_sdk/*.py",
+        "python/assay_sdk/py.typed",
+    ]),
+)
+
 assay_library(
     name = "sdk",
     srcs = [
+        "bounds_log.cc",
+        "bounds_log.h",
+        "canonical_text.h",
+        "conversation.cc",
+        "conversation.h",
+        "plain_decimal.h",
         "random.cc",
+        "random_structures.cc",
         "reader.cc",
+        "reader_hooks.h",
+        "reader_structures.cc",
         "solver.cc",
+        "transcript.cc",
         "writer.cc",
     ],
-    hdrs = [":headers"],
+    hdrs = [
+        "cpu_time.h",
+        "misuse.h",
+        "transcript.h",
+        ":headers",
+    ],
     deps = ["@env//:absl"],
     alwayslink = True,  # The shared library must have what only plugins call.
 )
 
 assay_library(
     name = "protocol",
-    srcs = ["protocol.cc"],
-    hdrs = ["protocol.h"],
+    srcs = [
+        "child_process.cc",
+        "child_process.h",
+        "describe.cc",
+        "describe.h",
+        "large_stack.cc",
+        "protocol.cc",
+        "valid_utf8.h",
+    ],
+    hdrs = [
+        "large_stack.h",
+        "protocol.h",
+    ],
     visibility = ["//visibility:private"],
     deps = [
         ":sdk",
@@ -51,6 +86,7 @@ assay_library(
 # For plugins that are built against an installation, without Bazel.
 assay_binary(
     name = "libassay_sdk.so",
+    srcs = ["release_1.cc"],
     linkopts = ["-Wl,-soname,libassay_sdk.so"],
     linkshared = True,
     deps = [":main"],
@@ -58,6 +94,7 @@ assay_binary(
 
 assay_test(
     name = "sdk_test",
+    srcs = glob(["*_test.cc"]),
     deps = [":protocol"],
 )
 

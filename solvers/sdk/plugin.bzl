@@ -3,7 +3,7 @@
 load("//tools/build:cc.bzl", "assay_binary", "assay_library")
 
 def assay_plugin(name, srcs):
-    """Builds the plugin of one problem, and tests that it agrees with itself.
+    """Builds the plugin of one problem, and tests that it agrees with itself and its solutions/.
 
     Declares :plugin, the executable; :solver, a library for the problem's own tests; and
     :conformance_test.
@@ -25,9 +25,11 @@ def assay_plugin(name, srcs):
     native.alias(name = "plugin", actual = executable, visibility = ["//visibility:public"])
 
     prefix = Label("//:prefix")
+    solutions = native.glob(["solutions/*/*"], allow_empty = True)
     native.sh_test(
         name = "conformance_test",
         srcs = [Label("//solvers/sdk:conformance_test.sh")],
-        args = ["$(rootpath %s)" % prefix, "$(rootpath :plugin)"],
-        data = [prefix, ":plugin"],
+        args = ["$(rootpath %s)" % prefix, "$(rootpath :plugin)"] +
+               (["--solutions", native.package_name() + "/solutions"] if solutions else []),
+        data = [prefix, ":plugin"] + solutions,
     )

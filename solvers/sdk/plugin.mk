@@ -1,14 +1,20 @@
-# Builds solver.cc into plugins/$(ID) against the installation at $(ASSAY_PREFIX).
+# Builds solver.cc or solver.py into plugins/$(ID), for the installation at $(ASSAY_PREFIX).
 
 CXXFLAGS ?= -O2 -Wall
 ASSAY_LIB := $(abspath $(ASSAY_PREFIX))/lib/assay
 
+ifeq ($(wildcard solver.cc solver.py),solver.py)
+plugins/$(ID): solver.py
+	install -D $< $@
+else
 # The SDK brings its own C++ library, which may be newer than the one that this compiler links.
+# The first path to it is for the copy that a worker runs, whose installation may be anywhere.
 plugins/$(ID): solver.cc
 	mkdir -p plugins
 	$(CXX) -std=c++20 $(CXXFLAGS) -I$(ASSAY_PREFIX)/include $< -o $@ $(ASSAY_LIB)/libassay_sdk.so \
-	  -Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,$(ASSAY_LIB)
+	  -Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,'$$ORIGIN/../../../lib/assay:$(ASSAY_LIB)'
+endif
 
 .PHONY: test
 test: plugins/$(ID)
-	$(ASSAY_PREFIX)/bin/assay --data .assay verify $<
+	$(ASSAY_PREFIX)/bin/assay --data .assay verify $< $(if $(wildcard solutions/*/*),--solutions solutions)

@@ -1,17 +1,22 @@
 #include "solvers/sdk/protocol.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <string>
 
-#include "absl/strings/str_format.h"
 #include "google/protobuf/util/time_util.h"
-#include "utf8_validity.h"
+#include "solvers/sdk/child_process.h"
+#include "solvers/sdk/cpu_time.h"
+#include "solvers/sdk/describe.h"
+#include "solvers/sdk/misuse.h"
+#include "solvers/sdk/valid_utf8.h"
 
-namespace assay::sdk {
+namespace assay::sdk::internal {
 namespace {
 
 using google::protobuf::util::TimeUtil;
+using Request = v1::SolverRequest;
 using Response = v1::SolverResponse;
 
 // Says when a reply to many items should go out, so that it meets its deadline and size limit.
@@ -30,80 +35,42 @@ class ReplyBudget {
   std::chrono::steady_clock::time_point end_ = std::chrono::steady_clock::now() + kTime;
 };
 
-// A string field must be valid UTF-8, and a complaint may quote any bytes.
-std::string ValidUtf8(std::string_view text) {
-  std::string valid;
-  while (!text.empty()) {
-    const size_t good = utf8_range::SpanStructurallyValid(text);
-    valid += text.substr(0, good);
-    if (good == text.size()) break;
-    absl::StrAppendFormat(&valid, "\\x%02x", static_cast<unsigned char>(text[good]));
-    text.remove_prefix(good + 1);
+void Answer(const Solver& solver, const std::string& input, Response::Solve::Result& result) {
+  Solver::Solution solution = solver.Solve(input);
+  if (!solution.input_error.empty()) {
+    result.set_invalid_input(ValidUtf8(solution.input_error));
+    return;
   }
-  return valid;
+  result.set_answer(std::move(solution.answer));
+  if (solution.canonical_input) result.set_canonical_input(*std::move(solution.canonical_input));
+  if (solver.is_interactive()) return;
+  *result.mutable_solve_time() = TimeUtil::NanosecondsToDuration(solution.time.count());
 }
 
-v1::Comparison ToProto(const Comparison& comparison) {
-  v1::Comparison proto;
-  proto.set_mode(v1::Comparison::MODE_TOKENS);
-  if (comparison.mode == Comparison::Mode::kLines) proto.set_mode(v1::Comparison::MODE_LINES);
-  if (comparison.mode == Comparison::Mode::kExact) proto.set_mode(v1::Comparison::MODE_EXACT);
-  proto.set_ignore_case(comparison.ignore_case);
-  if (comparison.absolute_tolerance) proto.set_absolute_tolerance(*comparison.absolute_tolerance);
-  if (comparison.relative_tolerance) proto.set_relative_tolerance(*comparison.relative_tolerance);
-  return proto;
+// FNV-1a, so that tests that differ only in name differ.
+uint64_t HashOf(std::string_view name) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : name) hash = (hash ^ byte) * 0x100000001B3;
+  return hash;
 }
 
-void Describe(const Solver& solver, const Macros& macros, Response::Describe& reply) {
-  const Description& description = solver.description();
-  reply.set_title(ValidUtf8(description.title));
-  reply.set_summary(ValidUtf8(description.summary));
-  *reply.mutable_limits()->mutable_cpu_time() =
-      TimeUtil::MillisecondsToDuration(description.time_limit.count());
-  reply.mutable_limits()->set_memory_bytes(int64_t{description.memory_limit_mib} << 20);
-  if (solver.has_check()) {
-    reply.mutable_checker();
-  } else {
-    *reply.mutable_comparison() = ToProto(description.comparison);
-  }
-  reply.set_omit_online_judge(!macros.online_judge);
-  for (const std::string& name : macros.others) reply.add_defines(ValidUtf8(name));
-  for (const Sample& sample : description.samples) {
-    v1::Sample& added = *reply.add_samples();
-    added.set_input(sample.input);
-    added.set_answer(sample.answer);
-  }
-  for (const PlannedTest& test : description.tests) {
-    Response::Describe::Test& added = *reply.add_tests();
-    added.set_name(ValidUtf8(test.name));
-    if (test.input) {
-      added.set_input(*test.input);
-    } else {
-      added.mutable_generate()->set_seed(test.seed);
-      added.mutable_generate()->set_size(test.size);
-    }
-  }
+std::string MakeTest(const Solver& solver, const Request::Generate& request) {
+  const std::vector<PlannedTest>& tests = solver.description().tests;
+  const auto test = std::ranges::find(tests, request.test(), &PlannedTest::name);
+  if (test == tests.end() || !test->make.run) Misuse("no function makes the test ", request.test());
+  Random random(request.seed() + HashOf(test->name), request.size());
+  Writer out;
+  test->make.run(random, out);
+  return out.Take();
 }
 
-void Solve(const Solver& solver, const v1::SolverRequest::Solve& request, Response::Solve& reply) {
-  ReplyBudget budget;
-  for (const std::string& input : request.inputs()) {
-    Solver::Solution solution = solver.Solve(input);
-    Response::Solve::Result& result = *reply.add_results();
-    if (solution.input_error.empty()) {
-      result.set_answer(std::move(solution.answer));
-      *result.mutable_solve_time() = TimeUtil::NanosecondsToDuration(solution.time.count());
-    } else {
-      result.set_invalid_input(ValidUtf8(solution.input_error));
-    }
-    if (!budget.Spend(result.answer().size())) return;
-  }
-}
-
-void Generate(const Solver& solver, const v1::SolverRequest::Generate& request,
-              Response::Generate& reply) {
+void Answer(const Solver& solver, const Request::Generate& request, Response::Generate& reply) {
   constexpr size_t kMostDraws = 1'000'000;  // More would crowd the input out of the message.
-  const Random::Draws replay(request.replay().values().begin(), request.replay().values().end());
+  constexpr size_t kSpareZeros = 100;
+  if (!request.test().empty()) return reply.set_input(MakeTest(solver, request));
+  // A generator that retries would never end on zeros alone, so chance takes over after these.
+  Random::Draws replay(request.replay().values().begin(), request.replay().values().end());
+  replay.resize((2 * replay.size()) + kSpareZeros);
   Random::Draws made;
   Random random(request.seed(), request.size());
   if (request.has_replay()) random.Replay(replay);
@@ -114,40 +81,83 @@ void Generate(const Solver& solver, const v1::SolverRequest::Generate& request,
   }
 }
 
-void Check(const Solver& solver, const v1::SolverRequest::Check& request, Response::Check& reply) {
+void RecordRuling(const Solver& solver, const Solver::Ruling& ruling,
+                  std::chrono::nanoseconds start, Response::Check::Result& result) {
   using Result = Response::Check::Result;
+  *result.mutable_check_time() = TimeUtil::NanosecondsToDuration((CpuTime() - start).count());
+  result.set_outcome(Result::OUTCOME_ACCEPTED);
+  if (!ruling.output_error.empty()) result.set_outcome(Result::OUTCOME_WRONG_ANSWER);
+  if (!ruling.judge_error.empty()) result.set_outcome(Result::OUTCOME_JUDGE_FAILURE);
+  result.set_reason(ValidUtf8(ruling.judge_error + ruling.output_error));
+  if (solver.gives_scores() && result.reason().empty()) result.set_score(ruling.score);
+}
+
+void Answer(const Solver& solver, const Request::Check::Case& one,
+            Response::Check::Result& result) {
+  const std::chrono::nanoseconds start = CpuTime();
+  RecordRuling(solver, solver.Check(one.input(), one.answer(), one.output()), start, result);
+}
+
+void Answer(const Solver& solver, const Request::Inspect& request, Response::Inspect& reply) {
+  const Solver::Inspection inspection = solver.Inspect(request.input());
+  reply.set_invalid_input(ValidUtf8(inspection.input_error));
+  reply.mutable_subtasks()->Assign(inspection.subtasks.begin(), inspection.subtasks.end());
+  for (const Solver::Bound& bound : inspection.bounds) {
+    Response::Inspect::Bound& added = *reply.add_bounds();
+    added.set_name(ValidUtf8(bound.name));
+    added.set_is_upper(bound.is_upper);
+    added.set_value(bound.value);
+    added.set_reached(bound.reached);
+  }
+}
+
+void Answer(const Solver& solver, const Request::Interact& request, Response::Interact& reply) {
+  constexpr int kFromProgram = 3;
+  constexpr int kToProgram = 4;
+  const std::chrono::nanoseconds start = CpuTime();
+  Solver::Interaction interaction = solver.Interact(request.input(), kFromProgram, kToProgram);
+  RecordRuling(solver, interaction.ruling, start, *reply.mutable_result());
+  reply.set_reached_end(interaction.reached_end);
+  reply.set_transcript(std::move(interaction.transcript));
+}
+
+template <typename Item, typename Result>
+void AnswerFromFreshState(const Solver& solver, const Item& item, Result& result) {
+  if (solver.description().stateless) return Answer(solver, item, result);
+  FillInChildProcess(result, [&] { Answer(solver, item, result); });
+}
+
+template <typename Items, typename Reply>
+void AnswerSome(const Solver& solver, const Items& items, Reply& reply) {
   ReplyBudget budget;
-  for (const v1::SolverRequest::Check::Case& one : request.cases()) {
-    const auto start = std::chrono::steady_clock::now();
-    const Solver::Ruling ruling = solver.Check(one.input(), one.answer(), one.output());
-    const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start;
-    Result& result = *reply.add_results();
-    *result.mutable_check_time() = TimeUtil::NanosecondsToDuration(time.count());
-    result.set_outcome(Result::OUTCOME_ACCEPTED);
-    if (!ruling.output_error.empty()) result.set_outcome(Result::OUTCOME_WRONG_ANSWER);
-    if (!ruling.judge_error.empty()) result.set_outcome(Result::OUTCOME_JUDGE_FAILURE);
-    result.set_reason(ValidUtf8(ruling.judge_error + ruling.output_error));
-    if (!budget.Spend(result.reason().size())) return;
+  for (const auto& item : items) {
+    auto& result = *reply.add_results();
+    AnswerFromFreshState(solver, item, result);
+    if (!budget.Spend(result.ByteSizeLong())) return;
   }
 }
 
 }  // namespace
 
-Response Respond(const Solver& solver, const v1::SolverRequest& request, const Macros& macros) {
+Response Respond(const Solver& solver, const Macros& macros, const Request& request) {
   Response response;
   response.set_id(request.id());
   if (request.has_describe()) {
-    Describe(solver, macros, *response.mutable_describe());
+    *response.mutable_describe() = Describe(solver, macros);
   } else if (request.has_solve()) {
-    Solve(solver, request.solve(), *response.mutable_solve());
+    AnswerSome(solver, request.solve().inputs(), *response.mutable_solve());
   } else if (request.has_generate()) {
-    Generate(solver, request.generate(), *response.mutable_generate());
+    AnswerFromFreshState(solver, request.generate(), *response.mutable_generate());
   } else if (request.has_check() && solver.has_check()) {
-    Check(solver, request.check(), *response.mutable_check());
+    AnswerSome(solver, request.check().cases(), *response.mutable_check());
+  } else if (request.has_inspect()) {
+    AnswerFromFreshState(solver, request.inspect(), *response.mutable_inspect());
+  } else if (request.has_interact() && solver.is_interactive()) {
+    Answer(solver, request.interact(), *response.mutable_interact());
   } else {
     response.set_failure("the plugin does not know this kind of request");
   }
   return response;
 }
 
-}  // namespace assay::sdk
+}  // namespace assay::sdk::internal

@@ -4,11 +4,12 @@
 #include "assay/v1/solver.pb.h"
 #include "solvers/sdk/solver.h"
 
-namespace assay::sdk {
+namespace assay::sdk::internal {
 
-v1::SolverResponse Respond(const Solver& solver, const v1::SolverRequest& request,
-                           const Macros& macros = {});
+// Unless the solver is stateless, each item of the request gets a child process.
+v1::SolverResponse Respond(const Solver& solver, const Macros& macros,
+                           const v1::SolverRequest& request);
 
-}  // namespace assay::sdk
+}  // namespace assay::sdk::internal
 
 #endif  // SOLVERS_SDK_PROTOCOL_H_

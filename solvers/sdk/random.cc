@@ -2,19 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
-#include <cstdlib>
+
+#include "solvers/sdk/misuse.h"
 
 namespace assay::sdk {
 
 int64_t Random::Long(int64_t min, int64_t max) {
-  if (min > max) {
-    std::fprintf(stderr, "the generator drew from the empty range %ld to %ld\n", min, max);
-    std::abort();
-  }
+  if (min > max) internal::Misuse("the generator drew from the empty range ", min, " to ", max);
   const auto base = static_cast<uint64_t>(min);
   const uint64_t limit = static_cast<uint64_t>(max) - base;
-  const uint64_t draw = replay_ ? Replayed(limit) : UpTo(limit);
+  const uint64_t draw = replay_ && !replay_->empty() ? Replayed(limit) : UpTo(limit);
   if (log_ != nullptr) log_->push_back(draw);
   return static_cast<int64_t>(base + draw);
 }
@@ -27,7 +24,6 @@ int Random::Count(int min, int max) {
 }
 
 uint64_t Random::Replayed(uint64_t limit) {
-  if (replay_->empty()) return 0;
   const uint64_t draw = std::min(replay_->front(), limit);
   replay_ = replay_->subspan(1);
   return draw;

@@ -8,7 +8,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "solvers/sdk/reader_hooks.h"
 
 namespace assay::sdk {
 namespace {
@@ -31,6 +33,19 @@ bool Parse(std::string_view token, Number& value) {
   return error == std::errc() && end == token.data() + token.size();
 }
 
+// -1 if the token is not in plain notation. Zero has no sign.
+int DecimalsOf(std::string_view token) {
+  if (absl::ConsumePrefix(&token, "-") && token.find_first_not_of("0.") == std::string_view::npos) {
+    return -1;
+  }
+  const size_t point = token.find('.');
+  if (token.starts_with('-') || !IsWholeNumber(token.substr(0, point))) return -1;
+  if (point == std::string_view::npos) return 0;
+  const std::string_view digits = token.substr(point + 1);
+  const bool is_plain = !digits.empty() && std::ranges::all_of(digits, absl::ascii_isdigit);
+  return is_plain ? static_cast<int>(digits.size()) : -1;
+}
+
 // The server escapes whatever is not printable.
 std::string Show(std::string_view token) {
   size_t shown = std::min(token.size(), kShownBytes);
@@ -46,6 +61,12 @@ int Reader::Int(std::string_view name, int min, int max) {
 }
 
 int64_t Reader::Long(std::string_view name, int64_t min, int64_t max) {
+  const int64_t value = Number(name, min, max);
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnNumber(name, value, min, max);
+  return value;
+}
+
+int64_t Reader::Number(std::string_view name, int64_t min, int64_t max) {
   const std::string_view token = NextToken();
   int64_t value = 0;
   const bool whole = IsWholeNumber(token);
@@ -56,17 +77,41 @@ int64_t Reader::Long(std::string_view name, int64_t min, int64_t max) {
 }
 
 std::vector<int> Reader::Ints(std::string_view name, int count, int min, int max) {
-  std::vector<int> values(std::max(count, 0));
-  for (int& value : values) value = Int(name, min, max);
+  const std::vector<int64_t> values = Longs(name, count, min, max);
+  return {values.begin(), values.end()};
+}
+
+std::vector<int64_t> Reader::Longs(std::string_view name, int count, int64_t min, int64_t max) {
+  std::vector<int64_t> values(std::max(count, 0));
+  for (int64_t& value : values) value = Long(name, min, max);
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnList();
   return values;
 }
 
 double Reader::Real(std::string_view name, double min, double max) {
   const std::string_view token = NextToken();
+  std::string_view number = token;
+  if (layout_ == Layout::kFree && !token.starts_with("+-")) absl::ConsumePrefix(&number, "+");
   double value = 0;
-  const bool decimal = token.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
-  if (decimal && Parse(token, value) && value >= min && value <= max) return value;
+  const bool decimal = number.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
+  if (decimal && Parse(number, value) && value >= min && value <= max) {
+    if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnReal(name, value, min, max);
+    return value;
+  }
   RejectNumber(name, token, absl::StrCat("a number from ", min, " to ", max));
+  return min;
+}
+
+double Reader::Real(std::string_view name, double min, double max, int min_decimals,
+                    int max_decimals) {
+  const double value = Real(name, min, max);
+  const std::string_view token = text_.substr(token_start_, position_ - token_start_);
+  const int decimals = DecimalsOf(absl::StripPrefix(token, "+"));
+  if (decimals >= min_decimals && decimals <= max_decimals) return value;
+  Reject(name, token,
+         absl::StrCat("a plain number with ", min_decimals,
+                      min_decimals == max_decimals ? "" : absl::StrCat(" to ", max_decimals),
+                      " decimals"));
   return min;
 }
 
@@ -75,7 +120,12 @@ std::string Reader::Word(std::string_view name, size_t min_length, size_t max_le
   const std::string_view token = NextToken();
   const bool spelt =
       alphabet.empty() || token.find_first_not_of(alphabet) == std::string_view::npos;
-  if (spelt && token.size() >= min_length && token.size() <= max_length) return std::string(token);
+  if (spelt && token.size() >= min_length && token.size() <= max_length) {
+    if (Hooks* const hooks = Hooks::Of(*this)) {
+      hooks->OnWord(name, token.size(), min_length, max_length);
+    }
+    return std::string(token);
+  }
   Reject(name, token,
          absl::StrCat(min_length, " to ", max_length, " characters",
                       alphabet.empty() ? "" : " out of ", alphabet));
@@ -83,13 +133,31 @@ std::string Reader::Word(std::string_view name, size_t min_length, size_t max_le
   return least;
 }
 
+std::string Reader::OneOf(std::string_view name, const std::vector<std::string_view>& words) {
+  const std::string_view token = NextToken();
+  if (std::ranges::count(words, token) > 0) return std::string(token);
+  Reject(name, token, "one of " + absl::StrJoin(words, ", "));
+  return std::string(words.empty() ? "" : words.front());
+}
+
 void Reader::EndLine() {
   if (layout_ == Layout::kFree) return;
   if (!at_line_start_) RejectExtra("the end of the line");
   at_line_start_ = true;
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnLineEnd();
 }
 
-bool Reader::AtEnd() const { return !ok() || IsBlank(text_.substr(position_)); }
+void Reader::EmptyLine() {
+  EndLine();
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnList();
+  EndLine();
+}
+
+bool Reader::AtEnd() const {
+  if (!ok()) return true;
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->BeforeToken(position_);
+  return IsBlank(text_.substr(position_));
+}
 
 void Reader::Require(bool condition, std::string_view complaint) {
   if (!condition) Fail(complaint);
@@ -102,6 +170,8 @@ void Reader::Finish() {
 
 std::string_view Reader::NextToken() {
   if (!ok()) return "";
+  Hooks* const hooks = Hooks::Of(*this);
+  if (hooks != nullptr) hooks->BeforeToken(position_);
   const bool crosses_lines = at_line_start_ || layout_ == Layout::kFree;
   while (position_ < text_.size() && absl::ascii_isspace(text_[position_]) &&
          (crosses_lines || text_[position_] != '\n')) {
@@ -110,7 +180,9 @@ std::string_view Reader::NextToken() {
   token_start_ = position_;
   while (position_ < text_.size() && !absl::ascii_isspace(text_[position_])) ++position_;
   at_line_start_ = false;
-  return text_.substr(token_start_, position_ - token_start_);
+  const std::string_view token = text_.substr(token_start_, position_ - token_start_);
+  if (hooks != nullptr && !token.empty()) hooks->OnToken(token);
+  return token;
 }
 
 void Reader::Reject(std::string_view name, std::string_view token, std::string_view expected) {
@@ -153,6 +225,7 @@ void Reader::Fail(std::string_view complaint) {
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   error_ = absl::StrFormat("line %d, column %d: %s", std::ranges::count(before, '\n') + 1,
                            std::ranges::count_if(line, StartsCharacter) + 1, complaint);
+  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnError();
 }
 
 }  // namespace assay::sdk

@@ -1,40 +1,100 @@
 #include "solvers/sdk/solver.h"
 
+#include "solvers/sdk/bounds_log.h"
+#include "solvers/sdk/canonical_text.h"
+#include "solvers/sdk/conversation.h"
+#include "solvers/sdk/cpu_time.h"
+#include "solvers/sdk/misuse.h"
+
 namespace assay::sdk {
 
 Solver::Solution Solver::Solve(std::string_view input) const {
   Reader in(input);
-  const std::any parsed = parse_(in);
+  internal::CanonicalText canonical(in, input.size());
+  const std::any parsed = functions_.parse(in);
   in.Finish();
   if (!in.ok()) return {.input_error = in.error()};
 
+  Solution solution;
+  if (canonical.text() != input) solution.canonical_input = std::move(canonical.text());
+  if (is_interactive()) return solution;
   Writer out;
-  const auto start = std::chrono::steady_clock::now();
-  solve_(parsed, out);
-  const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start;
-  return {.answer = out.Take(), .time = time};
+  const std::chrono::nanoseconds start = internal::CpuTime();
+  functions_.solve(parsed, out);
+  solution.time = internal::CpuTime() - start;
+  solution.answer = out.Take();
+  return solution;
+}
+
+Solver::Inspection Solver::Inspect(std::string_view input) const {
+  Reader in(input);
+  internal::BoundsLog log(in);
+  const std::any parsed = functions_.parse(in);
+  in.Finish();
+  if (!in.ok()) return {.input_error = in.error()};
+
+  Inspection inspection = {.bounds = log.bounds()};
+  for (int position = 0; const Description::Subtask& subtask : description_.subtasks) {
+    if (!subtask.includes.Takes(parsed.type())) {
+      internal::Misuse("the predicate of the subtask ", subtask.name,
+                       " must take the type that Parse returns");
+    }
+    if (subtask.includes.Holds(parsed)) inspection.subtasks.push_back(position);
+    ++position;
+  }
+  return inspection;
 }
 
 std::string Solver::Generate(Random random) const {
   Writer out;
-  generate_(random, out);
+  functions_.generate(random, out);
   return out.Take();
 }
 
 Solver::Ruling Solver::Check(std::string_view input, std::string_view answer,
                              std::string_view output) const {
   Reader in(input);
-  const std::any parsed = parse_(in);
+  const std::any parsed = functions_.parse(in);
   if (!in.ok()) return {.judge_error = "input " + in.error()};
 
   Reader answer_reader(answer, Reader::Layout::kFree);
   Reader output_reader(output, Reader::Layout::kFree);
   answer_reader.StopWith(output_reader);
   output_reader.StopWith(answer_reader);
-  check_(parsed, answer_reader, output_reader);
+  const double score = functions_.check(parsed, answer_reader, output_reader);
   output_reader.Finish();
   if (!answer_reader.error().empty()) return {.judge_error = "answer " + answer_reader.error()};
-  return {.output_error = output_reader.error()};
+  return {.output_error = output_reader.error(), .score = score};
+}
+
+Solver::Interaction Solver::Interact(std::string_view input, int from_program,
+                                     int to_program) const {
+  Reader in(input);
+  const std::any parsed = functions_.parse(in);
+  if (!in.ok()) return {.ruling = {.judge_error = "input " + in.error()}};
+
+  Reader program("", Reader::Layout::kFree);
+  Writer reply;
+  internal::Conversation conversation(program, reply, from_program, to_program);
+  Ruling ruling;
+  try {
+    ruling.score = functions_.interact(parsed, program, reply);
+    conversation.CloseOutput();
+    program.Finish();
+  } catch (const internal::Conversation::Rejected&) {
+    ruling.score = 0;
+  }
+  ruling.output_error = program.error();
+  return {.ruling = std::move(ruling),
+          .reached_end = conversation.reached_end(),
+          .transcript = conversation.transcript()};
+}
+
+void Solver::EnsureTolerance() {
+  constexpr double kUsualTolerance = 1e-6;
+  Comparison& comparison = description_.comparison;
+  if (comparison.absolute_tolerance || comparison.relative_tolerance) return;
+  comparison.absolute_tolerance = comparison.relative_tolerance = kUsualTolerance;
 }
 
 }  // namespace assay::sdk

@@ -1,6 +1,10 @@
 #include "solvers/sdk/writer.h"
 
+#include <cmath>
+
 #include "absl/strings/str_format.h"
+#include "solvers/sdk/misuse.h"
+#include "solvers/sdk/plain_decimal.h"
 
 namespace assay::sdk {
 
@@ -10,5 +14,10 @@ void Writer::Write(std::string_view word) {
 }
 
 void Writer::Write(Fixed number) { Write(absl::StrFormat("%.*f", number.decimals, number.value)); }
+
+void Writer::WriteReal(double value) {
+  if (!std::isfinite(value)) internal::Misuse("the plugin wrote ", value, " as a number");
+  Write(internal::PlainDecimal(value));
+}
 
 }  // namespace assay::sdk

@@ -19,11 +19,17 @@ struct Fixed {
 class Writer {
  public:
   // Writes the values with spaces between them. A value is an integer, a character, a string, a
-  // Fixed, or a range of values.
+  // Fixed, a double, which gets all its digits and no exponent, or a range of values.
   template <typename... Values>
   void Line(const Values&... values) {
     (Write(values), ...);
     text_ += '\n';
+  }
+
+  // Writes each of the rows, such as the edges of a graph, as a line.
+  template <std::ranges::range Rows>
+  void Lines(const Rows& rows) {
+    for (const auto& row : rows) Line(row);
   }
 
   std::string Take() { return std::exchange(text_, ""); }
@@ -31,6 +37,12 @@ class Writer {
  private:
   void Write(std::string_view word);
   void Write(Fixed number);
+  void WriteReal(double value);
+
+  template <std::floating_point Real>
+  void Write(Real value) {
+    WriteReal(static_cast<double>(value));
+  }
 
   template <std::integral Integer>
   void Write(Integer value) {
@@ -43,6 +55,7 @@ class Writer {
     for (const auto& value : values) Write(value);
   }
 
+  // Built plugins have this layout in them, so it cannot change.
   std::string text_;
 };
 

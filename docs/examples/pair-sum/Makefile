@@ -1,4 +1,4 @@
-# Usage: make test ASSAY_PREFIX=/where/assay/is/installed
 ID := pair-sum
+ASSAY_PREFIX ?= $(abspath $(realpath $(shell command -v assay))/../..)
 
 include $(ASSAY_PREFIX)/share/assay/plugin.mk

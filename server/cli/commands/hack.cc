@@ -16,10 +16,7 @@ namespace {
 
 void PrintHack(const v1::HackResponse& hack) {
   const v1::TestResult& result = hack.result();
-  if (hack.broken()) {
-    PrintBlock("expected", hack.answer());
-    PrintBlock("got", hack.output());
-  }
+  if (hack.broken()) PrintOutputs(hack.answer(), hack.output(), result.transcript());
   Print(absl::StrCat(
       hack.broken() ? "broken: " : "not broken: ", FormatVerdict(result.verdict(), result.reason()),
       "\n", FormatUsage(result.execution()), "\n"));

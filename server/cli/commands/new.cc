@@ -18,15 +18,17 @@ class New final : public Command {
     CLI::App& command = *program.add_subcommand("new", "Scaffold a plugin for a new problem");
     command
         .add_option("ID", id_,
-                    "In Assay's checkout it becomes a built-in problem; "
+                    "In Assay's checkout one in C++ becomes a built-in problem; "
                     "elsewhere it gets a folder with a Makefile")
         ->required();
+    command.add_option("--language", language_, "The plugin's language; cpp by default")
+        ->check(CLI::IsMember({"cpp", "python"}));
     return command;
   }
 
   absl::StatusOr<Exit> Run(Session& /*session*/) override {
     RETURN_IF_ERROR(CheckProblemId(id_));
-    const bool in_checkout = IsFile("solvers/sdk/plugin.bzl");
+    const bool in_checkout = language_ == "cpp" && IsFile("solvers/sdk/plugin.bzl");
     const std::string folder =
         in_checkout ? "solvers/" + absl::StrReplaceAll(id_, {{"-", "_"}}) : id_;
     if (!FileStamp(folder).empty()) return absl::AlreadyExistsError(folder + " exists already");
@@ -34,15 +36,17 @@ class New final : public Command {
       return absl::AlreadyExistsError(id_ + " is a built-in problem");
     }
 
-    RETURN_IF_ERROR(MakeFolder(folder));
-    for (const std::string name : {"solver.cc", in_checkout ? "BUILD" : "Makefile"}) {
-      const Path source = InstallPrefix() / "share/assay/scaffold" / (name + ".in");
+    const std::string solver = language_ == "cpp" ? "solver.cc" : "solver.py";
+    for (const Path name : {solver.c_str(), in_checkout ? "BUILD" : "Makefile",
+                            "solutions/accepted/sum.cpp", "solutions/wrong_answer/overflow.cpp"}) {
+      const Path source = InstallPrefix() / "share/assay/scaffold" / (name.filename() += ".in");
+      RETURN_IF_ERROR(MakeFolder((folder / name).parent_path()));
       ASSIGN_OR_RETURN(const std::string text, ReadFile(source, kLargestTemplate));
       RETURN_IF_ERROR(WriteFile(
-          Path(folder) / name,
+          folder / name,
           absl::StrReplaceAll(text, {{"@ID@", id_}, {"@PREFIX@", InstallPrefix().native()}})));
     }
-    Print(absl::StrFormat("Created %s/solver.cc, a small problem to make your own. ", folder));
+    Print(absl::StrFormat("Created %s/%s, a small problem to make your own. ", folder, solver));
     Print(in_checkout ? absl::StrFormat("To test it:\n  tools/bazel test //%s/...\n", folder)
                       : absl::StrFormat("To test and use it:\n  make -C %1$s test\n"
                                         "  assay generate %1$s --problems %1$s/plugins\n",
@@ -52,6 +56,7 @@ class New final : public Command {
 
  private:
   std::string id_;
+  std::string language_ = "cpp";
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/command.h"
 #include "server/cli/print.h"
@@ -39,7 +40,8 @@ class Tests final : public Command {
     ASSIGN_OR_RETURN(const auto all, session.CallForAllPages<v1::ListTestsResponse>(request));
     Table table({"TEST", "SAMPLE", "GROUP", "NOTE"});
     for (int position = 0; const v1::ListTestsResponse::Test& test : all.tests()) {
-      table.Add({test.name(), test.sample() ? "yes" : "", test.group(), test.error().message()});
+      table.Add({test.name(), test.sample() ? "yes" : "",
+                 test.group() + absl::StrJoin(test.subtasks(), " "), test.error().message()});
       const Path stem = folder_ / FileStemOf(test.name(), ++position);
       if (!folder_.empty() && !test.has_error())
         RETURN_IF_ERROR(Write(session, request.problem(), test.name(), stem));

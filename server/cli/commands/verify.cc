@@ -17,22 +17,25 @@
 #include "server/cli/status_area.h"
 #include "server/os/file.h"
 #include "server/status/status.h"
+#include "server/task/solution.h"
+
 namespace assay {
 namespace {
 
 bool IsShown(const Path& path) { return !path.filename().native().starts_with('.'); }
 
-// Reads FOLDER/VERDICT/SOURCE.
+// Reads FOLDER/LABEL/SOURCE, where a label is a verdict or the name of a folder of Kattis's.
 absl::Status AddSolutions(const Path& folder, v1::VerifyProblemRequest& request) {
   if (!IsFolder(folder)) return absl::InvalidArgumentError(folder.native() + " is not a folder");
   ASSIGN_OR_RETURN(const std::vector<Path> labels, ListFolder(folder));
   for (const Path& label : labels | std::views::filter(IsFolder) | std::views::filter(IsShown)) {
-    ASSIGN_OR_RETURN(const v1::Verdict expected,
-                     InContext(label.native(), ParseVerdict(label.filename().native())));
+    const std::string name = label.filename();
+    const absl::StatusOr<v1::Verdict> expected = ParseVerdict(name);
+    if (!ExpectationOfLabel(name)) RETURN_IF_ERROR(InContext(label.native(), expected.status()));
     ASSIGN_OR_RETURN(const std::vector<Path> files, ListFolder(label));
     for (const Path& file : files | std::views::filter(IsShown)) {
       v1::VerifyProblemRequest::Solution& solution = *request.add_solutions();
-      solution.set_expected(expected);
+      expected.ok() ? solution.set_expected(*expected) : solution.set_label(name);
       ASSIGN_OR_RETURN(*solution.mutable_program(), ReadProgram(file, ""));
     }
   }

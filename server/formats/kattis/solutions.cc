@@ -27,23 +27,6 @@ constexpr std::string_view kProgramKeys = "language entrypoint authors model_sol
 constexpr std::string_view kLargeGlob =
     "a pattern may have at most 3 pairs of braces and 60 commas";
 
-// The format has no codes for the limits on memory and output.
-Verdicts VerdictsFor(const std::vector<std::string>& codes) {
-  const std::map<std::string, Verdicts> meanings = {
-      {"AC", {v1::VERDICT_ACCEPTED, v1::VERDICT_PARTIALLY_ACCEPTED}},
-      {"WA", {v1::VERDICT_WRONG_ANSWER, v1::VERDICT_OUTPUT_LIMIT_EXCEEDED}},
-      {"TLE", {v1::VERDICT_TIME_LIMIT_EXCEEDED}},
-      {"RTE",
-       {v1::VERDICT_RUNTIME_ERROR, v1::VERDICT_MEMORY_LIMIT_EXCEEDED,
-        v1::VERDICT_OUTPUT_LIMIT_EXCEEDED}}};
-  Verdicts verdicts;
-  for (const std::string& code : codes) {
-    if (!meanings.contains(code)) return {};
-    verdicts.insert(meanings.at(code).begin(), meanings.at(code).end());
-  }
-  return verdicts;
-}
-
 std::optional<Expectation> UsualExpectation(const std::string& label, const KattisDialect& dialect,
                                             const Task& task) {
   const Verdicts passing = VerdictsFor({"AC"});
@@ -52,25 +35,15 @@ std::optional<Expectation> UsualExpectation(const std::string& label, const Katt
   if (label == "partially_accepted") {
     return Expectation{.overall = has_best ? Verdicts{v1::VERDICT_PARTIALLY_ACCEPTED} : passing};
   }
-  // For each label, the permitted verdicts and the required ones.
-  const std::map<std::string, std::pair<const char*, const char*>> rules = {
-      {"accepted", {"AC", ""}},
-      {"rejected", {"", "WA TLE RTE"}},
-      {"wrong_answer", {"AC WA", "WA"}},
-      {"time_limit_exceeded", {"AC TLE", "TLE"}},
-      {"run_time_error", {"AC RTE", "RTE"}},
-      {"brute_force", {"AC TLE RTE", "TLE RTE"}}};
-  if (!rules.contains(label)) return std::nullopt;
-  const Verdicts permitted = VerdictsFor(SplitWords(rules.at(label).first));
-  const Verdicts required = VerdictsFor(SplitWords(rules.at(label).second));
-  if (!dialect.legacy) return Expectation{.permitted = permitted, .required = required};
+  std::optional<Expectation> usual = ExpectationOfLabel(label);
+  if (!usual || !dialect.legacy) return usual;
   // Legacy labels name the verdict of the whole. Where a validator scores, few reach the maximum.
   if (label == "time_limit_exceeded") {
     // problemtools lets a program that prints for ever run out of time.
     return Expectation{
         .overall = {v1::VERDICT_TIME_LIMIT_EXCEEDED, v1::VERDICT_OUTPUT_LIMIT_EXCEEDED}};
   }
-  if (label != "accepted") return Expectation{.overall = required};
+  if (label != "accepted") return Expectation{.overall = usual->required};
   return Expectation{.overall =
                          dialect.validator_scores ? passing : Verdicts{v1::VERDICT_ACCEPTED}};
 }

@@ -1,0 +1,2 @@
+print(int(input()), flush=True)
+print(int(input()), flush=True)

@@ -1,0 +1,4 @@
+for guess in range(1, int(input()) + 1):
+    print(guess, flush=True)
+    if input() == "correct":
+        break

@@ -1,0 +1,4 @@
+ID := inversions
+ASSAY_PREFIX ?= $(abspath $(realpath $(shell command -v assay))/../..)
+
+include $(ASSAY_PREFIX)/share/assay/plugin.mk

@@ -1,0 +1,4 @@
+ID := tree-diameter
+ASSAY_PREFIX ?= $(abspath $(realpath $(shell command -v assay))/../..)
+
+include $(ASSAY_PREFIX)/share/assay/plugin.mk

@@ -1,0 +1,2 @@
+# Takes every tree for a path.
+print(int(input()) - 1)

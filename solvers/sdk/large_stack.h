@@ -1,0 +1,15 @@
+#ifndef SOLVERS_SDK_LARGE_STACK_H_
+#define SOLVERS_SDK_LARGE_STACK_H_
+
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+
+namespace assay::sdk::internal {
+
+// Calls `work` in this thread, on a stack of its own. Only the part that it uses takes memory.
+void RunOnLargeStack(size_t bytes, absl::FunctionRef<void()> work);
+
+}  // namespace assay::sdk::internal
+
+#endif  // SOLVERS_SDK_LARGE_STACK_H_

@@ -1,0 +1,125 @@
+"""Calls a plugin's functions on texts."""
+
+import contextlib
+import dataclasses
+import inspect
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from assay_sdk.conversation import Conversation
+from assay_sdk.description import Comparison, Description
+from assay_sdk.random import Random
+from assay_sdk.reader import Reader, ReadError
+from assay_sdk.writer import Writer
+
+_USUAL_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The output is right if both errors are empty."""
+
+    judge_error: str = ""
+    output_error: str = ""
+    score: float | None = None
+
+
+def _returns_float(function: Callable[..., object] | None) -> bool:
+    return function is not None and inspect.signature(function).return_annotation in (
+        float,
+        "float",
+    )
+
+
+def _has_tolerance(comparison: Comparison) -> bool:
+    return (comparison.absolute_tolerance, comparison.relative_tolerance) != (None, None)
+
+
+@dataclass
+class Functions:
+    description: Description
+    parse: Callable[[Reader], Any]
+    generate: Callable[[Random, Writer], object]
+    solve: Callable[..., object] | None
+    check: Callable[[Any, Reader, Reader], float | None] | None
+    interact: Callable[[Any, Reader, Writer], float | None] | None
+
+    def __post_init__(self) -> None:
+        self.gives_scores = _returns_float(self.check or self.interact)
+        parameters = inspect.signature(self.solve).parameters.values() if self.solve else ()
+        self.solve_takes_writer = sum(one.default is one.empty for one in parameters) == 2
+        self.comparison = self.description.comparison
+        # No program would print a float with just the reference's digits.
+        if _returns_float(self.solve) and not _has_tolerance(self.comparison):
+            self.comparison = dataclasses.replace(
+                self.comparison,
+                absolute_tolerance=_USUAL_TOLERANCE,
+                relative_tolerance=_USUAL_TOLERANCE,
+            )
+
+    def parse_whole(self, reader: Reader) -> Any:
+        """The result means nothing if the reader has an error afterwards."""
+        with contextlib.suppress(ReadError):
+            parsed = self.parse(reader)
+            reader.finish()
+            return parsed
+        if not reader.error:
+            raise RuntimeError("parse let the error of another reader pass")
+
+    def answer(self, parsed: Any) -> tuple[bytes, float]:
+        """The reference's answer, and its CPU time."""
+        assert self.solve is not None
+        out = Writer()
+        start = time.process_time()
+        if self.solve_takes_writer:
+            self.solve(parsed, out)
+        else:
+            value = self.solve(parsed)
+            if isinstance(value, float) and not (self.check or _has_tolerance(self.comparison)):
+                raise TypeError("solve returns a float, so give it `-> float` or a tolerance")
+            out.line(value)
+        seconds = time.process_time() - start
+        return out.take(), seconds
+
+    def check_output(self, text: bytes, answer: bytes, output: bytes) -> Ruling:
+        assert self.check is not None
+        parsed = self.parse_whole(reader := Reader(text))
+        if reader.error:
+            return Ruling(judge_error="input " + reader.error)
+        expected, given = Reader(answer, is_output=True), Reader(output, is_output=True)
+        with contextlib.suppress(ReadError):
+            score = self.check(parsed, expected, given)
+            given.finish()
+            if not expected.error:
+                return self._accepted(score)
+        if given.error and not expected.error:
+            return Ruling(output_error=given.error)
+        return Ruling(judge_error="answer " + expected.error)
+
+    def talk(self, text: bytes, program: Conversation, reply: Writer) -> Ruling:
+        assert self.interact is not None
+        parsed = self.parse_whole(reader := Reader(text))
+        if reader.error:
+            return Ruling(judge_error="input " + reader.error)
+        try:
+            score = self.interact(parsed, program, reply)
+            program.close_output()
+            program.finish()
+        except ReadError:
+            if not program.error:
+                raise
+            return Ruling(output_error=program.error)
+        return self._accepted(score)
+
+    def _accepted(self, score: object) -> Ruling:
+        if score is None and not self.gives_scores:
+            return Ruling()
+        # Taking `return False` for an acceptance would be a wrong verdict.
+        if not self.gives_scores or isinstance(score, bool) or not isinstance(score, int | float):
+            raise TypeError(
+                f"check or interact returned {score!r}; reject with `require`, and to give a "
+                "score, declare `-> float` and always return one"
+            )
+        return Ruling(score=float(score))
