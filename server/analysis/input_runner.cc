@@ -10,9 +10,12 @@
 namespace assay {
 
 bool InputResult::FailedLike(const InputResult& other) const {
+  // A program that an interactor has rejected may or may not end before it is killed.
   const auto traits = [](const v1::TestResult& result) {
-    return std::tuple(result.verdict(), result.execution().exit_code(),
-                      result.execution().signal());
+    const v1::Execution& ending = result.verdict() == v1::VERDICT_RUNTIME_ERROR
+                                      ? result.execution()
+                                      : v1::Execution::default_instance();
+    return std::tuple(result.verdict(), ending.exit_code(), ending.signal());
   };
   return traits(run.result) == traits(other.run.result) && lost_points == other.lost_points;
 }

@@ -19,7 +19,7 @@ struct InputResult {
   static constexpr int64_t kMaxInputBytes = 32 * kMiB;
 
   bool failed() const { return !Passes(run.result.verdict()) || lost_points; }
-  // The same verdict, and the same exit code or signal.
+  // The same verdict, and for a runtime error the same exit code or signal.
   bool FailedLike(const InputResult& other) const;
 
   // Fills in the first MiB of the fields `answer` and `output`.

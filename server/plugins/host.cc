@@ -28,15 +28,14 @@ absl::StatusOr<PluginHost::Interacted> PluginHost::Interact(v1::SolverRequest& r
                                                             Fd from_program, Fd to_program,
                                                             absl::Duration program_time,
                                                             const StopToken& stop) const {
-  const auto process = Start({from_program.get(), to_program.get()});
+  auto process = Start({from_program.get(), to_program.get()});
   RETURN_IF_ERROR(Blame(process.status()));
   to_program.Close();  // The program sees the end of its input when the plugin closes its copy.
   PluginLimits limits = limits_;
   limits.deadline += program_time;
   ASSIGN_OR_RETURN(v1::SolverResponse response,
                    Checked(request, (*process)->Call(request, limits, stop)));
-  return Interacted{.response = std::move(response),
-                    .times = SchedulerTimesOfTree((*process)->pid())};
+  return Interacted{.response = std::move(response), .process = *std::move(process)};
 }
 
 absl::Status PluginHost::Blame(const absl::Status& fault) const {

@@ -7,7 +7,6 @@
 
 #include "assay/v1/solver.pb.h"
 #include "server/os/pool.h"
-#include "server/os/process_tree.h"
 #include "server/plugins/process.h"
 
 namespace assay {
@@ -33,7 +32,8 @@ class PluginHost {
 
   struct Interacted {
     v1::SolverResponse response;
-    SchedulerTimes times;
+    // It has the pipes open, unless it has closed them itself.
+    std::unique_ptr<PluginProcess> process;
   };
 
   // The same in a new process, which gets the two pipes, and `program_time` more to reply in.

@@ -107,6 +107,8 @@ class PluginJury final : public Jury {
                      test.input.Read(kMaxPluginMessageBytes));
     Response::Interact reply;
     absl::StatusOr<CheckResult> result;
+    // It outlives the run, so that a rejected program is killed before it sees its input end.
+    std::unique_ptr<PluginProcess> process;
     const auto interactor = [&](Fd from_program, Fd to_program,
                                 absl::Duration wall_time) -> absl::StatusOr<TrustedEnding> {
       ASSIGN_OR_RETURN(PluginHost::Interacted done,
@@ -114,7 +116,10 @@ class PluginJury final : public Jury {
                                        wall_time, stop));
       reply = std::move(*done.response.mutable_interact());
       result = Named(ReadCheckResult(reply.result()));
-      return TrustedEnding{.approves = result.ok() && Passes(result->verdict), .times = done.times};
+      const bool approves = result.ok() && Passes(result->verdict);
+      const SchedulerTimes times = SchedulerTimesOfTree(done.process->pid());
+      if (!approves) process = std::move(done.process);
+      return TrustedEnding{.approves = approves, .times = times};
     };
     ASSIGN_OR_RETURN(RunResult run, runner_.InteractWithTrusted(program, interactor, stop));
     ASSIGN_OR_RETURN(CheckedRun checked, ConcludeInteraction(std::move(run), !reply.reached_end(),

@@ -87,7 +87,11 @@ assay_library(
 assay_binary(
     name = "libassay_sdk.so",
     srcs = ["release_1.cc"],
-    linkopts = ["-Wl,-soname,libassay_sdk.so"],
+    linkopts = [
+        "-Wl,-soname,libassay_sdk.so",
+        # It must come before the libraries. Each one that is loaded makes every fork slower.
+        "-Wl,--as-needed",
+    ],
     linkshared = True,
     deps = [":main"],
 )

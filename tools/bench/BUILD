@@ -127,3 +127,16 @@ sh_binary(
         "//:prefix",
     ],
 )
+
+sh_binary(
+    name = "fresh_state",
+    srcs = ["with_client.sh"],
+    args = [
+        "$(rootpath //:prefix)",
+        "$(rootpath fresh_state.py)",
+    ],
+    data = [
+        "fresh_state.py",
+        "//:prefix",
+    ],
+)
