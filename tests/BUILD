@@ -90,3 +90,20 @@ end_to_end_test(
     ],
     tags = ["unsanitized"],
 )
+
+end_to_end_test(
+    name = "plugin_sdk_test",
+    data = [
+        "//:install",
+        "//docs",
+    ],
+    tags = ["unsanitized"],
+)
+
+end_to_end_test(
+    name = "sdk_parity_test",
+    data = [
+        "//solvers/sdk:parity_plugin",
+        "//solvers/sdk:parity_plugin.py",
+    ],
+)

@@ -88,5 +88,26 @@ TEST_F(VerifyTest, AfterThreeTimeoutsOnlyTheTestsThatALabelNeedsRun) {
             "passed: 1 tests were skipped after 3 timeouts");
 }
 
+TEST_F(VerifyTest, AMissedBoundOnlyWarnsAndTheWidestCounts) {
+  task_ = MakeTask({"x", "x"});
+  task_.data_checks = {DataCheck::kBounds};
+  auto& bounds = JuryOf(task_).bounds;
+  bounds["t1"] = {{.name = "n", .value = "1", .reached = true},
+                  {.name = "n", .is_upper = true, .value = "9", .reached = true}};
+  bounds["t2"] = {{.name = "n", .value = "1"}, {.name = "n", .is_upper = true, .value = "10"}};
+  EXPECT_EQ(Outcome({}), "passed: n never reaches 10");
+  bounds["t2"][1].value = "8";
+  EXPECT_EQ(Outcome({}), "passed: the tests reach all 2");
+}
+
+TEST_F(VerifyTest, EveryTestButASampleNeedsASubtask) {
+  task_ = MakeTask({"x", "0"});
+  task_.subtasks = {{.name = "a", .points = 1}};
+  task_.data_checks = {DataCheck::kSubtasks};
+  EXPECT_THAT(Outcome({}), testing::StartsWith("failed: test t1: the input is in no subtask"));
+  task_.tests[0].is_sample = true;
+  EXPECT_EQ(Outcome({}), "passed: a has 1 test");
+}
+
 }  // namespace
 }  // namespace assay

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "server/testing/fake_host.h"
 #include "server/testing/status_text.h"
@@ -123,6 +124,54 @@ TEST_F(RunTestsTest, NamesAnAddedTestThatIsInvalidAndJudgesWithoutIt) {
   EXPECT_EQ(submission_.program().invalid_tests(0), "test t1: the input is bad");
   task_.groups.members.pop_back();
   EXPECT_EQ(Judge({}), "problem: echo has no valid tests");
+}
+
+class SubtaskScoresTest : public RunTestsTest {
+ protected:
+  // A test is in the subtasks that its digits name. The script has a score for each run.
+  std::string Score(const std::vector<std::string>& inputs, const std::vector<Subtask>& subtasks,
+                    const std::vector<double>& scores) {
+    task_ = MakeTask(inputs);
+    task_.subtasks = subtasks;
+    task_.description.mutable_checker();
+    task_.description.mutable_scoring()->set_max_score(100);
+    for (auto& test : task_.tests) test.is_added = TextOf(std::get<Content>(test.input)) == "bad";
+    task_.tests[0].is_sample = true;
+    for (const double score : scores) {
+      const char letter = score == 1 ? 'A' : score > 0 ? 'P' : 'W';
+      JuryOf(task_).check_results.emplace_back(
+          CheckResult{.verdict = VerdictOfLetter(letter), .score = score});
+    }
+    const std::string letters = Judge({scores.size(), right_});
+    return submission_.has_score() ? absl::StrCat(letters, " ", submission_.score()) : letters;
+  }
+
+  const std::vector<Subtask> two_ = {{.name = "a", .points = 30}, {.name = "b", .points = 70}};
+  const std::vector<Subtask> mean_ = {{.points = 100}};
+};
+
+TEST_F(SubtaskScoresTest, EachGivesItsPointsTimesItsLowestScoreAndATestRunsOnce) {
+  EXPECT_EQ(Score({"01", "1", "01"}, two_, {1, 1, 1}), "A AAA 100");
+  EXPECT_EQ(Score({"01", "1", "01"}, two_, {1, 1, 0}), "P AAW 30");
+  EXPECT_EQ(Score({"01", "1", "01"}, two_, {1, 0.5, 0.1}), "P APP 22");
+  EXPECT_EQ(Score({"01", "1", "01"}, two_, {0}), "W W 0");
+  EXPECT_EQ(Score({"0", "1"}, two_, {0, 1}), "P WA 70");
+}
+
+TEST_F(SubtaskScoresTest, ATestInNoSubtaskCountsForNothing) {
+  EXPECT_EQ(Score({"x", "01", "bad"}, two_, {0, 1}), "A WA 100");
+  EXPECT_EQ(submission_.program().invalid_tests_size(), 1);
+}
+
+TEST_F(SubtaskScoresTest, WithoutSubtasksTheMeanOfTheValidSecretTestsCounts) {
+  EXPECT_EQ(Score({"x", "x", "x", "bad"}, mean_, {1, 0, 0.5}), "P AWP 25");
+  EXPECT_EQ(Score({"x", "x"}, mean_, {1, 0}), "W AW 0");
+}
+
+TEST_F(SubtaskScoresTest, NoPointsAreFree) {
+  EXPECT_THAT(Score({"0"}, two_, {}), testing::HasSubstr("the subtask b has no test"));
+  EXPECT_THAT(Score({"x"}, mean_, {}), testing::HasSubstr("no test but samples"));
+  EXPECT_THAT(Score({"012"}, two_, {}), testing::HasSubstr("a subtask that it does not have"));
 }
 
 }  // namespace

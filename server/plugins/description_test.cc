@@ -61,6 +61,11 @@ TEST(DescribePlugin, RefusesByName) {
       {"tests { name: 'a' }", "its test a needs an input, or a size from 1 to 100"},
       {"tests { name: 'a' generate { size: 101 } }", "its test a needs an input"},
       {"limits { memory_bytes: 1 }", "its memory limit is 1 byte"},
+      {"subtasks { name: 'a' }", "does not inspect inputs"},
+      {"inspects: true subtasks {}", "needs a name of its own"},
+      {"inspects: true subtasks { name: 'a' } subtasks { name: 'a' }", "needs a name of its own"},
+      {"inspects: true subtasks { name: 'a' points: nan }", "needs 0 to 1e9 points"},
+      {"interactive: true checker {}", "no output for its checker"},
       {"defines: '-o'", "is not a macro's name"},
       {"comparison { absolute_tolerance: -1 }", "tolerance"},
   };
@@ -77,6 +82,22 @@ TEST(DescribePlugin, NeedsATestAndATimeLimit) {
             "it must have 1 to 10000 samples and tests");
   reply.add_samples();
   EXPECT_TRUE(DescribePlugin("a", "", reply).status().message().starts_with("its time limit is"));
+}
+
+TEST(DescribePlugin, PointsComeFromSubtasksOrFromScores) {
+  const auto best = [](const char* fields) {
+    return DescribeWith(fields).value().description.scoring().max_score();
+  };
+  EXPECT_FALSE(DescribeWith("").value().description.has_scoring());
+  EXPECT_EQ(best("gives_scores: true"), 100);
+  EXPECT_EQ(
+      best("inspects: true subtasks { name: 'a' points: 2 } subtasks { name: 'b' points: 5 }"), 7);
+}
+
+TEST(DescribePlugin, AnInteractiveProblemShowsNoSample) {
+  const Task task = DescribeWith("interactive: true").value();
+  EXPECT_TRUE(task.description.samples().empty());
+  EXPECT_TRUE(task.tests.at(0).is_sample && !task.tests[0].sample_position);
 }
 
 }  // namespace

@@ -100,5 +100,40 @@ TEST_P(InteractionTest, EachSideHasItsOwnFiles) {
   EXPECT_EQ(result.interactor.work_files, (Texts{{"notes/log", "heard p3\n"}}));
 }
 
+// An interactor that sends `text`, and then reads to the end if `heard` is set.
+auto Saying(std::string text, bool approves, std::string* heard = nullptr) {
+  return [=](Fd from_program, Fd to_program, absl::Duration) -> absl::StatusOr<TrustedEnding> {
+    RETURN_IF_ERROR(WriteAll(to_program.get(), text));
+    to_program.Close();
+    if (heard != nullptr) *heard = Content::Descriptor(from_program.get(), "").Read(kMiB).value();
+    return TrustedEnding{.approves = approves};
+  };
+}
+
+TEST_P(InteractionTest, ATrustedInteractorSeesTheEndOnceTheProgramHasEnded) {
+  std::string heard;
+  const RunResult result =
+      sandbox_->InteractWithTrusted(Shell("cat; exit 3"), Saying("6\n", false, &heard), {}).value();
+  EXPECT_EQ(heard, "6\n");
+  EXPECT_EQ(result.exit_code(), 3);
+}
+
+TEST_P(InteractionTest, NeitherSideOfATrustedInteractionBlocksOnTheOthersEnd) {
+  const std::string flood(4 * kMiB, 'x');
+  EXPECT_TRUE(sandbox_->InteractWithTrusted(Shell("true"), Saying(flood, true), {})->succeeded());
+  EXPECT_TRUE(sandbox_->InteractWithTrusted(Shell("head -c 4M /dev/zero"), Saying("", true), {})
+                  ->succeeded());
+}
+
+TEST_P(InteractionTest, ATrustedInteractorsRejectionOrErrorKillsTheProgram) {
+  const RunResult result =
+      sandbox_->InteractWithTrusted(Shell("sleep 1000"), Saying("", false), {}).value();
+  EXPECT_TRUE(WIFSIGNALED(result.wait_status));
+  EXPECT_EQ(result.exceeded, Limit::kNone);
+  const auto failing = [](const Fd&, const Fd&, absl::Duration) { return ProblemError("broken"); };
+  EXPECT_EQ(sandbox_->InteractWithTrusted(Shell("sleep 1000"), failing, {}).status(),
+            ProblemError("broken"));
+}
+
 }  // namespace
 }  // namespace assay

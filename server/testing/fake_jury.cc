@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "server/testing/tasks.h"
 
 namespace assay {
@@ -54,6 +55,17 @@ Results<CheckResult> FakeJury::Check(std::span<const OutputToCheck> outputs,
 absl::StatusOr<CheckedRun> FakeJury::Interact(const Case& /*test*/, const RunSpec& /*program*/,
                                               const StopToken& /*stop*/) {
   return TakeFirst(interactions);
+}
+
+absl::StatusOr<InputFacts> FakeJury::Inspect(const Test& test, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Case made, MakeTest(test, stop));
+  InputFacts facts;
+  for (const char position : TextOf(made.input)) {
+    if (absl::ascii_isdigit(position)) facts.subtasks.push_back(position - '0');
+  }
+  if (const auto found = bounds.find(test.name); found != bounds.end())
+    facts.bounds = found->second;
+  return facts;
 }
 
 absl::StatusOr<Grade> FakeJury::GradeGroup(const Group& /*group*/, std::span<const Grade> members,

@@ -2,6 +2,7 @@
 #define SERVER_TESTING_FAKE_JURY_H_
 
 #include <deque>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,11 +26,16 @@ struct FakeJury final : Jury {
                                       const StopToken& stop) override;
   absl::StatusOr<Grade> GradeGroup(const Group& group, std::span<const Grade> members,
                                    const StopToken& stop) override;
+  // An input is in the subtasks whose positions are among its characters, and has its `bounds`.
+  absl::StatusOr<InputFacts> Inspect(const Test& test, const StopToken& stop) override;
 
   // Each call takes the first one, and is an error if there is none.
   std::deque<absl::StatusOr<CheckResult>> check_results;
   std::deque<absl::StatusOr<CheckedRun>> interactions;
   std::deque<absl::StatusOr<Grade>> grades;
+
+  // By the test's name.
+  std::map<std::string, std::vector<InputFacts::Bound>> bounds;
 
   // What the last call of GradeGroup was given.
   std::vector<Grade> graded_members;

@@ -4,6 +4,7 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files([
     "conformance_test.sh",
+    "parity_plugin.py",
     "plugin.mk",
 ])
 
@@ -100,6 +101,13 @@ assay_test(
     name = "sdk_test",
     srcs = glob(["*_test.cc"]),
     deps = [":protocol"],
+)
+
+assay_binary(
+    name = "parity_plugin",
+    testonly = True,
+    srcs = ["parity_plugin.cc"],
+    deps = [":main"],
 )
 
 assay_fuzzer(

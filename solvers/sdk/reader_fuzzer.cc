@@ -1,5 +1,7 @@
 // The input is a line of bytes that choose the reads, then the text to read.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +16,7 @@ namespace {
 
 // Whatever the text, a read stays within its bounds.
 void Read(Reader& in, char choice) {
-  switch (choice & 7) {
+  switch (choice & 15) {
     case 0:
       CHECK_LE(std::abs(in.Int("small", -6, 6)), 6);
       break;
@@ -32,6 +34,22 @@ void Read(Reader& in, char choice) {
       break;
     case 5:
       in.Require(!in.AtEnd(), "more expected");
+      break;
+    case 6:
+      CHECK_LE(std::abs(in.Real("fixed", -9, 9, 1, 2)), 9);
+      break;
+    case 7:
+      CHECK(std::ranges::is_permutation(in.Permutation("p", 3), std::array{1, 2, 3}));
+      break;
+    case 8:
+      for (const auto [u, v] : in.Tree(4))
+        CHECK(u != v && std::min(u, v) >= 1 && std::max(u, v) <= 4);
+      break;
+    case 9:
+      CHECK_EQ(in.Graph(3, 2, {.from_zero = true, .connected = true}).size(), 2U);
+      break;
+    case 10:
+      CHECK_EQ(in.OneOf("kind", {"a", "b"}).size(), 1U);
       break;
     default:
       in.EndLine();
