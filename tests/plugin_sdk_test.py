@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import PREFIX, TESTDATA, Cli
+from harness import PREFIX, TESTDATA, Cli, verdict
 
 CXX = shutil.which("g++", path="/usr/bin")
 # For each example: a right solution, one that fails, and an input that shows it.
@@ -32,7 +32,9 @@ def make(folder, *arguments):
 
 
 def checks_of(report):
-    return {c["name"]: (c["outcome"].removeprefix("OUTCOME_"), c["detail"]) for c in report["checks"]}
+    return {
+        c["name"]: (c["outcome"].removeprefix("OUTCOME_"), c["detail"]) for c in report["checks"]
+    }
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -91,10 +93,7 @@ def test_the_tree_example_is_short_and_the_manual_is_installed(prefix):
     assert all(f"examples/{name}/" in (manual / "plugins.md").read_text() for name in EXAMPLES)
 
 
-def test_the_examples_work_on_a_worker_that_has_no_copy_of_them(
-    cluster, assay, examples, prefix, tmp_path
-):
-    # The worker cannot use the setter's installation, which is gone from where it was built with.
+def test_the_examples_work_on_a_worker_that_has_no_copy_of_them(cluster, assay, examples):
     flags = [flag for name in EXAMPLES for flag in ("--problems", examples / name / "plugins")]
     server = "--server", cluster.server(*flags).address
     worker = cluster.worker(languages="cpp,python")
@@ -107,7 +106,10 @@ def test_the_examples_work_on_a_worker_that_has_no_copy_of_them(
         found = assay.json("stress", name, wrong, "--seed", "50", *server, status=1)["stress"]
         assert len(base64.b64decode(found["counterexample"]["input"])) == len(text)
         assert found["counterexample"]["confirmedRuns"] == found["counterexample"]["confirmingRuns"]
-    assert len(list(worker.data.glob("cache/**/plugins/*"))) == len(EXAMPLES)
+    copies = {path.name: path for path in worker.data.glob("cache/**/plugins/*")}
+    assert set(copies) == set(EXAMPLES)
+    libraries = subprocess.check_output(["ldd", copies["increasing"]], text=True)
+    assert f"libassay_sdk.so => {worker.data}" in libraries, "it needs the setter's installation"
 
 
 def test_added_tests_find_their_subtasks(assay, examples):
@@ -125,8 +127,9 @@ def test_added_tests_find_their_subtasks(assay, examples):
     assert assay.json("judge", plugin, right, status=1)["score"] == 0
     for name in "put", "sample-1", "one-vertex":
         assay("remove-test", plugin, name)
-    assay("remove-test", plugin, "small-deep", status=2)
-    assert "the subtask small has no test" in assay.stderr
+    for edit in ["remove-test"], ["put-test", assay.file("in", star), "answer"]:
+        assay(edit[0], plugin, "small-deep", *edit[1:], status=2)
+        assert "the subtask small has no test" in assay.stderr
     assert assay.json("judge", plugin, right)["score"] == 100
 
 
@@ -181,6 +184,14 @@ def test_a_sloppy_input_breaks_no_right_program(assay, habits):
         assay("hack", record["name"], stdin=text)
     added = assay.json("add-test", habits, "-", stdin=b"2\n\n1  2")["test"]
     assert assay.json("add-test", habits, "-", stdin=b"2\n1 2\n")["test"] == added
+    assay("put-test", habits, "put", assay.file("in", "2\n\n1  2"), assay.file("answer", "2"))
+    assay("judge", habits, "strict.py")
+
+
+def test_a_table_that_all_inputs_share_counts_once(serve, habits, monkeypatch):
+    monkeypatch.setenv("ASSAY_PLUGIN_FAULT", "table")
+    server = serve("--problems", habits.parent, "--plugin-memory-mib", "512")
+    assert verdict(server.grade("habits", b"1\n8\n", b"1")) == "ACCEPTED"
 
 
 def test_verify_finds_a_false_claim_to_be_stateless(assay, habits, monkeypatch):
@@ -229,6 +240,8 @@ def test_a_plugin_of_release_1_works_as_a_binary_and_as_source(assay, prefix, re
 def test_a_released_format_with_empty_lines_keeps_them(assay, prefix):
     plugin = build_released(prefix, assay.folder, TESTDATA / "release-1/include", "-DEMPTY_LINE")
     assay("remove-test", plugin, "nines")
-    program = assay.file("sum.py", "input(), input()\nprint(sum(map(int, input().split())))")
-    assay("hack", assay.json("judge", plugin, program)["name"], stdin=b"2\n\n1 2\n")
+    program = assay.file(
+        "sum.py", "if int(input()) > 1: input()\nprint(sum(map(int, input().split(' '))))"
+    )
+    assay("hack", assay.json("judge", plugin, program)["name"], stdin=b"2\n\n1  2\n")
     assert "other empty lines" in checks_of(assay.json("verify", plugin, status=1))["generator"][1]

@@ -78,7 +78,9 @@ def test_a_seed_and_a_replay_give_the_same_input(inputs):
     replays = [[chance.choice([0, 1, 4, 2**64 - 1]) for _ in range(n)] for n in range(100)]
     requests = [{"size": 100, "record": True, "replay": {"values": draws}} for draws in replays]
     requests.append({"test": "made", "size": 100, "seed": 2**64 - 1})
-    assert all(r.generate.input for r in same_replies([SolverRequest(generate=r) for r in requests]))
+    assert all(
+        r.generate.input for r in same_replies([SolverRequest(generate=r) for r in requests])
+    )
 
 
 def test_the_readers_agree_on_damaged_inputs(inputs):
@@ -107,6 +109,7 @@ def test_checks_agree(inputs):
 def test_interactions_agree(inputs, tmp_path):
     chance = random.Random(4)
     said = [mutated(chance, b"? 3\n?  4 \n!\n") for _ in range(25)] + [b"? 1\n" * 30_000 + b"!"]
+    said.append(b"? 9\n!\n")
     outcomes = set()
     for text in said:
         (tmp_path / "said").write_bytes(text)
@@ -116,7 +119,7 @@ def test_interactions_agree(inputs, tmp_path):
             ASSAY_PLUGIN_INTERACTIVE="1",
         )
         outcomes.add((reply.interact.result.outcome, reply.interact.reached_end))
-    assert outcomes == {(1, True), (2, False), (2, True)}
+    assert outcomes == {(1, False), (1, True), (2, False), (2, True)}
 
 
 def test_the_field_numbers_are_those_of_the_protos():

@@ -58,7 +58,8 @@ absl::StatusOr<InputResult> InputRunner::Run(Case test) const {
     ASSIGN_OR_RETURN(
         reference, CheckOutput(task_, {.test = result.test, .output = result.test.answer}, stop_));
   }
-  result.lost_points = result.run.result.score() < reference.score.value_or(1);
+  constexpr double kRounding = 1e-9;
+  result.lost_points = result.run.result.score() < reference.score.value_or(1) - kRounding;
   return result;
 }
 

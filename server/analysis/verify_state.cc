@@ -6,25 +6,26 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/judging/check.h"
+#include "server/task/subtasks.h"
 
 namespace assay {
 namespace {
 
 class StateChecker {
  public:
-  StateChecker(const Task& task, const StopToken& stop) : task_(task), used_(task), stop_(stop) {
-    used_.jury = task.jury->Restarted();
-  }
+  StateChecker(const Task& task, const StopToken& stop)
+      : task_(task), used_(Fresh()), stop_(stop) {}
 
   // Each input goes to the used process twice, since marks that it left show best on itself.
   absl::Status Check(const Test& test) {
-    Task fresh = {.description = task_.description, .jury = task_.jury->Restarted()};
     ASSIGN_OR_RETURN(const std::string input, InputOf(test));
-    ASSIGN_OR_RETURN(const Case expected, fresh.jury->Solve({input}, stop_).front());
-    fresh.jury = task_.jury->Restarted();
-    ASSIGN_OR_RETURN(const CheckResult first, ResultOf(fresh, expected, expected.answer));
+    Expected expected = {.input = input};
+    ASSIGN_OR_RETURN(expected.solved, Fresh().jury->Solve({input}, stop_).front());
+    ASSIGN_OR_RETURN(expected.result, ResultOf(Fresh(), expected.solved, expected.solved.answer));
+    ASSIGN_OR_RETURN(expected.subtasks,
+                     SubtasksOf(Fresh(), {.input = expected.solved.input}, stop_));
     for (int round = 0; round < 2; ++round) {
-      const absl::Status same = CheckAgain(input, expected, first);
+      const absl::Status same = CheckAgain(expected);
       if (same.ok()) continue;
       if (IsTransient(same)) return same;
       return ProblemError(
@@ -35,12 +36,30 @@ class StateChecker {
   }
 
  private:
-  absl::Status CheckAgain(const std::string& input, const Case& expected,
-                          const CheckResult& first) {
-    ASSIGN_OR_RETURN(const Case again, used_.jury->Solve({input}, stop_).front());
-    ASSIGN_OR_RETURN(const CheckResult result, ResultOf(used_, expected, again.answer));
-    if (result.verdict == first.verdict && result.score == first.score) return absl::OkStatus();
-    return ProblemError("it answers or checks differently: " + result.reason);
+  // What new processes say of an input.
+  struct Expected {
+    std::string input;
+    Case solved;
+    CheckResult result;
+    std::vector<int> subtasks;
+  };
+
+  Task Fresh() const {
+    return {.description = task_.description,
+            .subtasks = task_.subtasks,
+            .jury = task_.jury->Restarted()};
+  }
+
+  absl::Status CheckAgain(const Expected& expected) {
+    ASSIGN_OR_RETURN(const Case again, used_.jury->Solve({expected.input}, stop_).front());
+    ASSIGN_OR_RETURN(const CheckResult result, ResultOf(used_, expected.solved, again.answer));
+    if (result.verdict != expected.result.verdict || result.score != expected.result.score) {
+      return ProblemError("it answers or checks differently: " + result.reason);
+    }
+    ASSIGN_OR_RETURN(const std::vector<int> subtasks,
+                     SubtasksOf(used_, {.input = again.input}, stop_));
+    return subtasks == expected.subtasks ? absl::OkStatus()
+                                         : ProblemError("it finds other subtasks");
   }
 
   absl::StatusOr<CheckResult> ResultOf(const Task& task, const Case& test, const Content& output) {
@@ -52,21 +71,21 @@ class StateChecker {
       return text->Read(text->Size());
     }
     const Recipe& recipe = std::get<Recipe>(test.input);
-    ASSIGN_OR_RETURN(Generated made, task_.jury->Restarted()->Generate(recipe, stop_));
+    ASSIGN_OR_RETURN(Generated made, Fresh().jury->Generate(recipe, stop_));
     ASSIGN_OR_RETURN(const Generated again, used_.jury->Generate(recipe, stop_));
     if (made.input == again.input) return std::move(made.input);
     return ProblemError("it is made differently in a process that has made others");
   }
 
   const Task& task_;
-  Task used_;
+  const Task used_;
   const StopToken& stop_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::string> VerifyState(const Task& task, const StopToken& stop) {
-  // Each input takes three new processes.
+  // Each input takes up to four new processes.
   constexpr size_t kMostTests = 50;
   constexpr int kSizeStep = 10;
   std::vector<Test> tests;

@@ -72,4 +72,15 @@ int64_t ResidentBytesOfTree(pid_t root) {
   return pages * sysconf(_SC_PAGESIZE);
 }
 
+int64_t ProportionalBytesOfTree(pid_t root) {
+  int64_t total = 0;
+  for (const pid_t process : ProcessTree(root)) {
+    std::ifstream fields(FolderOf(process) / "smaps_rollup");
+    for (std::string word; fields >> word && word != "Pss:";) {
+    }
+    if (int64_t kib = 0; fields >> kib) total += kib << 10;
+  }
+  return total;
+}
+
 }  // namespace assay

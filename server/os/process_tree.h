@@ -29,6 +29,9 @@ SchedulerTimes SchedulerTimesOfTree(pid_t root);
 // counted for each.
 int64_t ResidentBytesOfTree(pid_t root);
 
+// The same, with a shared page split among those who have it. It takes longer, the more there is.
+int64_t ProportionalBytesOfTree(pid_t root);
+
 }  // namespace assay
 
 #endif  // SERVER_OS_PROCESS_TREE_H_

@@ -99,7 +99,8 @@ absl::StatusOr<Task> DescribePlugin(std::string_view id, std::string_view file_h
                .reference_language = reply.reference_language(),
                .data_checks = DataChecksOf(reply),
                .has_validator = true,
-               .has_generator = true};
+               .has_generator = true,
+               .has_canonical_layout = reply.inspects()};
   AddTests(task.groups, 0, static_cast<int>(task.tests.size()));
   ASSIGN_OR_RETURN(task.subtasks, SubtasksIn(reply));
   v1::Problem& problem = task.description;

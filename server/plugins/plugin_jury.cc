@@ -25,6 +25,7 @@
 #include "server/status/status.h"
 #include "server/text/content.h"
 #include "server/text/decode.h"
+#include "server/text/sha256.h"
 
 namespace assay {
 namespace {
@@ -129,24 +130,23 @@ class PluginJury final : public Jury {
   }
 
   absl::StatusOr<InputFacts> Inspect(const Test& test, const StopToken& stop) override {
+    // An edit may give a name another text.
+    const Content* const text = std::get_if<Content>(&test.input);
+    ASSIGN_OR_RETURN(const std::string key,
+                     text == nullptr ? "made " + test.name : HashContent(*text));
     {
       const absl::MutexLock lock(mutex_);
-      if (const auto cached = facts_.find(test.name); cached != facts_.end()) return cached->second;
+      if (const auto cached = facts_.find(key); cached != facts_.end()) return cached->second;
     }
-    Case made;
-    if (const Content* const text = std::get_if<Content>(&test.input)) {
-      made.input = *text;
-    } else {
-      ASSIGN_OR_RETURN(made, MakeTest(test, stop));
-    }
+    ASSIGN_OR_RETURN(const Case made,
+                     text == nullptr ? MakeTest(test, stop) : Case{.input = *text});
     Request request;
     ASSIGN_OR_RETURN(*request.mutable_inspect()->mutable_input(),
                      made.input.Read(kMaxPluginMessageBytes));
     ASSIGN_OR_RETURN(const Response response, host_->Call(request, stop));
-    if (test.name.empty()) return ReadInputFacts(response.inspect());
     ASSIGN_OR_RETURN(InputFacts facts, InContext(NameOf(test), ReadInputFacts(response.inspect())));
     const absl::MutexLock lock(mutex_);
-    return facts_[test.name] = std::move(facts);
+    return facts_[key] = std::move(facts);
   }
 
   std::shared_ptr<Jury> Restarted() const override {
@@ -203,7 +203,7 @@ class PluginJury final : public Jury {
   }
 
   std::string NameOf(const Test& test) const {
-    return absl::StrCat("test ", test.name, " of ", host_->id());
+    return test.name.empty() ? "" : absl::StrCat("test ", test.name, " of ", host_->id());
   }
 
   // An error of the plugin's, and not one about an input, gets the plugin's name.
@@ -240,17 +240,19 @@ class PluginJury final : public Jury {
   // Release 1.0 gave Parse no way to ask for an empty line. If the generator writes some that Parse
   // passes over, they are part of the format, and programs would break without them.
   bool ParseKnowsEmptyLines(const StopToken& stop) {
-    constexpr int kLargestTriedSize = 20;
+    // Larger inputs take longer, and show no more of the format.
+    constexpr int64_t kEnoughBytes = 16 << 10;
     {
       const absl::MutexLock lock(mutex_);
       if (parse_knows_empty_lines_) return *parse_knows_empty_lines_;
     }
-    for (int size = 1; size <= kLargestTriedSize; ++size) {
+    for (int size = 1; size <= kFullSize; ++size) {
       const Recipe recipe = {.seed = static_cast<uint64_t>(size), .size = size};
       const absl::StatusOr<Case> made = MakeCase({.input = recipe}, stop);
       if (stop.requested() || IsTransient(made.status())) return true;
       if (!made.ok()) break;
       if (made->had_other_lines) return RememberEmptyLines(false);
+      if (made->input.Size() > kEnoughBytes) break;
     }
     return RememberEmptyLines(true);
   }

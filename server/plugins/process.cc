@@ -159,7 +159,9 @@ absl::Status PluginProcess::Receive(std::string& received) {
 
 absl::Status PluginProcess::CheckMemory(int64_t limit) {
   memory_checked_ = absl::Now();
-  if (ResidentBytesOfTree(process_->pid()) <= limit) return absl::OkStatus();
+  // The SDK's child for an input shares its parent's tables.
+  if (ResidentBytesOfTree(pid()) <= limit || ProportionalBytesOfTree(pid()) <= limit)
+    return absl::OkStatus();
   return ProblemError(absl::StrCat("it used more than ", limit / kMiB, " MiB of memory"));
 }
 

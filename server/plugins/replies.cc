@@ -1,10 +1,14 @@
 #include "server/plugins/replies.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
@@ -25,6 +29,19 @@ int64_t InnerLineEnds(std::string_view text) {
   return std::ranges::count(absl::StripSuffix(text, "\n"), '\n');
 }
 
+// Keeps the empty lines, but for those at the start.
+std::string WithSingleSpaces(std::string_view text) {
+  std::string tidy;
+  for (const std::string_view line :
+       absl::StrSplit(absl::StripSuffix(absl::StripLeadingAsciiWhitespace(text), "\n"), '\n')) {
+    absl::StrAppend(
+        &tidy,
+        absl::StrJoin(absl::StrSplit(line, absl::ByAsciiWhitespace(), absl::SkipEmpty()), " "),
+        "\n");
+  }
+  return tidy;
+}
+
 }  // namespace
 
 absl::StatusOr<Case> ReadSolution(std::string input, v1::SolverResponse::Solve::Result& result,
@@ -35,8 +52,9 @@ absl::StatusOr<Case> ReadSolution(std::string input, v1::SolverResponse::Solve::
   if (result.has_solve_time()) solved.reference_time = Elapsed(result.solve_time());
   if (result.has_canonical_input()) {
     solved.had_other_lines = InnerLineEnds(input) != InnerLineEnds(result.canonical_input());
-    if (!solved.had_other_lines || may_change_lines())
-      input.swap(*result.mutable_canonical_input());
+    input = solved.had_other_lines && !may_change_lines()
+                ? WithSingleSpaces(input)
+                : std::move(*result.mutable_canonical_input());
   }
   solved.input = Content::Own(std::move(input));
   return solved;

@@ -18,7 +18,7 @@ TEST(ReadSolution, ChangesSpacesAlwaysAndEmptyLinesOnlyIfAllowed) {
   };
   EXPECT_EQ(input_of("1  2 \n3", false), "1 2\n3\n");
   EXPECT_EQ(input_of("1 2\n\n3\n", true), "1 2\n3\nmoved");
-  EXPECT_EQ(input_of("1 2\n3\n\n", false), "1 2\n3\n\nmoved");
+  EXPECT_EQ(input_of("\n1  2\n3 \n\n", false), "1 2\n3\n\nmoved");
 }
 
 TEST(ReadCheckResult, TheScoreDecidesTheVerdict) {

@@ -37,6 +37,7 @@ TEST(ShownTo, AContestantSeesTheDataOfSamplesAndOfNoOtherTest) {
     test.set_name("secret");
     test.set_reason(text);
     test.mutable_execution()->set_stderr(text);
+    test.set_transcript(text);
     test.mutable_difference()->mutable_answer()->set_excerpt(text);
   }
   record.mutable_program()->mutable_tests(0)->mutable_sample()->set_output("output");
@@ -46,6 +47,7 @@ TEST(ShownTo, AContestantSeesTheDataOfSamplesAndOfNoOtherTest) {
   EXPECT_EQ(
       shown.program().tests(0).sample().output() + shown.program().tests(0).execution().stderr(),
       "outputpublic");
+  EXPECT_EQ(shown.program().tests(0).transcript(), "public");
   EXPECT_FALSE(ShownTo(Caller(), record, static_cast<v1::SubmissionView>(99)).ok());
 }
 

@@ -14,6 +14,37 @@
 #include "server/text/escape.h"
 
 namespace assay {
+namespace {
+
+// Gives a test's input the task's layout. An invalid one stays as it is, if the jury never reads
+// it.
+absl::Status FitToTask(const Task& task, v1::TestDefinition& test, const StopToken& stop) {
+  if (!task.has_canonical_layout) return absl::OkStatus();
+  const absl::StatusOr<Case> solved = task.jury->Solve({test.input()}, stop).front();
+  if (solved.ok()) {
+    ASSIGN_OR_RETURN(*test.mutable_input(), solved->input.Read(solved->input.Size()));
+  } else if (absl::IsInvalidArgument(solved.status()) &&
+             (task.description.has_checker() || task.description.interactive())) {
+    return solved.status();
+  }
+  return RequireSubtask(task, {.input = Content::Borrow(test.input()), .is_sample = test.sample()},
+                        stop);
+}
+
+// Refuses a change that takes a subtask's last test, unless the task could not be judged before.
+absl::Status KeepingSubtasks(const StoredEdits& edits, const Task& unedited,
+                             absl::FunctionRef<absl::Status()> change, const StopToken& stop) {
+  if (unedited.subtasks.empty()) return change();
+  const auto check = [&] {
+    ASSIGN_OR_RETURN(const TaskPtr edited, edits.ApplyTo(unedited));
+    return GroupBySubtask(*edited, stop).status();
+  };
+  const bool was_sound = check().ok();
+  RETURN_IF_ERROR(change());
+  return was_sound ? InContext("after that change", BlameCaller(check())) : stop.Check();
+}
+
+}  // namespace
 
 absl::StatusOr<v1::Problem> EditingService::Upload(const std::string& id, bool hides, Source& zip,
                                                    const StopToken& stop) const {
@@ -67,7 +98,7 @@ absl::StatusOr<v1::AddTestResponse> EditingService::AddTest(const v1::AddTestReq
   const StopToken stop = call.stop();
   const std::string& id = request.problem();
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(id, stop));
-  if (task->description.has_scoring() && task->subtasks.empty()) {
+  if (GroupsGivePoints(*task)) {
     return absl::FailedPreconditionError(
         id +
         " gives points, so a test needs a group; put it with its answer, or add it to the package");
@@ -101,10 +132,8 @@ absl::StatusOr<v1::Problem> EditingService::PutTest(const v1::PutTestRequest& re
                                                                             : nullptr)));
   const auto edit = [&](StoredEdits& edits, const Task& unedited) {
     RETURN_IF_ERROR(CheckHasData(given, given.name(), !unedited.description.has_checker()));
-    RETURN_IF_ERROR(RequireSubtask(
-        unedited, {.input = Content::Borrow(test.input()), .is_sample = test.sample()},
-        call.stop()));
-    return edits.PutTest(test);
+    RETURN_IF_ERROR(FitToTask(unedited, test, call.stop()));
+    return KeepingSubtasks(edits, unedited, [&] { return edits.PutTest(test); }, call.stop());
   };
   RETURN_IF_ERROR(
       parts_.editor.Edit(request.problem(), request.problem_revision(), edit, call.stop()));
@@ -114,14 +143,8 @@ absl::StatusOr<v1::Problem> EditingService::PutTest(const v1::PutTestRequest& re
 absl::StatusOr<v1::Problem> EditingService::RemoveTest(const v1::RemoveTestRequest& request,
                                                        const Call& call) const {
   const auto edit = [&](StoredEdits& edits, const Task& unedited) {
-    const auto check_subtasks = [&] {
-      if (unedited.subtasks.empty()) return absl::OkStatus();
-      ASSIGN_OR_RETURN(const TaskPtr edited, edits.ApplyTo(unedited));
-      return GroupBySubtask(*edited, call.stop()).status();
-    };
-    const bool was_sound = check_subtasks().ok();
-    RETURN_IF_ERROR(edits.RemoveTest(request.test(), unedited));
-    return was_sound ? InContext("without it", BlameCaller(check_subtasks())) : absl::OkStatus();
+    const auto remove = [&] { return edits.RemoveTest(request.test(), unedited); };
+    return KeepingSubtasks(edits, unedited, remove, call.stop());
   };
   RETURN_IF_ERROR(
       parts_.editor.Edit(request.problem(), request.problem_revision(), edit, call.stop()));

@@ -100,7 +100,7 @@ absl::StatusOr<TestSettings> PlaceTest(const v1::TestDefinition& given, Task& ta
   if (!task.subtasks.empty() && !given.group().empty()) {
     return absl::InvalidArgumentError("it takes no group, because its input decides that");
   }
-  const bool has_points = task.description.has_scoring() && task.subtasks.empty();
+  const bool has_points = GroupsGivePoints(task);
   if (given.group().empty()) {
     if (has_points && !given.sample()) {
       return absl::InvalidArgumentError("the problem gives points, so it needs a group");
@@ -133,7 +133,7 @@ absl::StatusOr<int> MakeRoom(const v1::TestDefinition& given, Task& task) {
   } else if (!given.group().empty() && given.group() != GroupsOfTests(task)[position]) {
     return absl::InvalidArgumentError(
         "it is in another group; remove it, and put it under another name");
-  } else if (task.tests[position].is_sample && !given.sample() && task.description.has_scoring() &&
+  } else if (task.tests[position].is_sample && !given.sample() && GroupsGivePoints(task) &&
              !Counts(task.groups, position)) {
     return absl::InvalidArgumentError(
         "it is a sample that counts for nothing, and so has to stay one");
@@ -182,7 +182,7 @@ absl::StatusOr<Task> WithoutTests(Task task, const std::set<std::string>& names)
     if (original == -1) original.reset();
   }
   if (task.tests.size() == tests.size()) return task;
-  RETURN_IF_ERROR(Renumber(positions, task.description.has_scoring(), task.groups));
+  RETURN_IF_ERROR(Renumber(positions, GroupsGivePoints(task), task.groups));
   for (Solution& solution : task.solutions) Renumber(positions, solution);
   DropStaleSamples(task);
   SetRevision(revision, task);

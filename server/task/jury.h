@@ -116,8 +116,7 @@ class Jury {
     return ProblemError("the problem has no grader");
   }
 
-  // Needs named subtasks, or DataCheck::kBounds. The result is kept under the test's name, if it
-  // has one.
+  // Needs named subtasks, or DataCheck::kBounds. Asking again costs little.
   virtual absl::StatusOr<InputFacts> Inspect(const Test& /*test*/, const StopToken& /*stop*/) {
     return ProblemError("the problem cannot inspect inputs");
   }

@@ -118,6 +118,8 @@ struct Task {
 
   bool has_validator = false;
   bool has_generator = false;
+  // Whether the validator gives every input one layout, which an operator's tests then get too.
+  bool has_canonical_layout = false;
   JuryPrograms programs;
   Constants constants;
   // Null if it has no stored file.
@@ -141,6 +143,11 @@ std::vector<std::string> GroupsOfTests(const Task& task);
 
 // Lists a test's data among the problem's samples, if it is small enough and there is room.
 void ShowSample(std::string_view input, std::string_view answer, Test& test, v1::Problem& problem);
+
+// Whether a test needs a place in `task.groups` to earn points.
+inline bool GroupsGivePoints(const Task& task) {
+  return task.description.has_scoring() && task.subtasks.empty();
+}
 
 // What a contestant would get in the reference's language.
 v1::Limits ReferenceLimits(const Task& task);

@@ -31,8 +31,12 @@ void Conversation::BeforeToken(size_t position) {
   reader_.Require(end_ <= kMostReceivedBytes, "the program wrote more than 64 MiB");
 }
 
-void Conversation::OnError() {
+std::string Conversation::TakeTranscript() {
   TakeWritten();
+  return transcript_.ToString();
+}
+
+void Conversation::OnError() {
   throw Rejected();  // NOLINT(bugprone-std-exception-baseclass): plugins must not catch it.
 }
 

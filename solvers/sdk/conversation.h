@@ -30,7 +30,7 @@ class Conversation final : public Reader::Hooks {
   void CloseOutput();
 
   bool reached_end() const { return reached_end_; }
-  std::string transcript() const { return transcript_.ToString(); }
+  std::string TakeTranscript();
 
   void BeforeToken(size_t position) override;
   void OnError() override;

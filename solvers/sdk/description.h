@@ -8,7 +8,6 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -116,7 +115,7 @@ struct [[gnu::abi_tag("v2")]] Description {
   std::vector<PlannedTest> tests;
   std::vector<Subtask> subtasks;
   // By a language's id.
-  std::map<std::string, Allowance> allowances;
+  std::vector<std::pair<std::string, Allowance>> allowances;
   Macros macros;
   // A promise that no function leaves anything behind in a global or static variable. One process
   // then takes input after input, which is far quicker. `verify` checks it.

@@ -60,7 +60,7 @@ double Count(const int& n, Reader& program, Writer& reply) {
     sum += program.Int("value", 0, 99);
     program.Require(!program.AtEnd(), "it ends in a question");
   }
-  return 1.0 / (1 + sum);
+  return sum == 9 ? 0 : 1.0 / (1 + sum);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ def count(n: int, program: Reader, reply: Writer) -> float:
         total += program.integer("value", 0, 99)
         program.require(not program.at_end(), "it ends in a question")
         reply.line("sum", total)
-    return 1 / (1 + total)
+    return 0 if total == 9 else 1 / (1 + total)
 
 
 DESCRIPTION = sdk.Description(

@@ -7,6 +7,9 @@
 
 namespace assay::sdk::internal {
 
+// Set when any Writer of this thread gets a double, since its layout has no room for a flag.
+inline thread_local bool wrote_plain_real = false;
+
 // The fewest digits that read back as `value`, without an exponent.
 inline std::string PlainDecimal(double value) {
   std::array<char, 400> text;  // The least double has 324 decimals.

@@ -59,6 +59,7 @@ std::vector<int> Reader::Permutation(std::string_view name, int count, int first
 std::vector<Reader::Edge> Reader::Tree(int vertices, const EdgeRules& rules) {
   std::vector<Edge> edges(std::max(vertices - 1, 0));
   Components components(vertices);
+  EndLine();
   for (Edge& edge : edges) {
     edge = EdgeLine(vertices, rules);
     if (ok() && !components.Join(edge)) Fail(Named(edge) + " closes a cycle");
@@ -74,6 +75,7 @@ std::vector<Reader::Edge> Reader::Graph(int vertices, int edges, const EdgeRules
   std::set<Edge> seen;
   Components components(rules.connected ? vertices : 0);
   int parts = vertices;
+  EndLine();
   for (Edge& edge : read) {
     edge = EdgeLine(vertices, rules);
     const bool is_reversed = !rules.directed && edge[0] > edge[1];
@@ -88,7 +90,6 @@ std::vector<Reader::Edge> Reader::Graph(int vertices, int edges, const EdgeRules
 }
 
 Reader::Edge Reader::EdgeLine(int vertices, const EdgeRules& rules) {
-  EndLine();
   const int first = FirstVertex(rules);
   Edge edge;
   for (int& end : edge) end = static_cast<int>(Number("vertex", first, first + (vertices - 1)));

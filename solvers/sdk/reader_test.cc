@@ -118,6 +118,15 @@ TEST(ReaderTest, NamesWhatIsWrongWithAStructure) {
   EXPECT_EQ(ComplaintAbout("0 2\n2 3", graph({.from_zero = true})), "vertex is 3, expected 0 to 2");
 }
 
+TEST(ReaderTest, ATreeEndsTheLineBeforeItEvenWithoutAnEdge) {
+  EXPECT_EQ(ComplaintAbout("1\n5\n",
+                           [](Reader& in) {
+                             in.Tree(in.Int("n", 1, 9));
+                             in.Int("q", 1, 9);
+                           }),
+            "");
+}
+
 TEST(ReaderTest, ReadsTheRestOfAnEdgesLine) {
   Reader in("1 2 7\n2 3 8\n");
   std::vector<int> weights;

@@ -5,8 +5,16 @@
 #include "solvers/sdk/conversation.h"
 #include "solvers/sdk/cpu_time.h"
 #include "solvers/sdk/misuse.h"
+#include "solvers/sdk/plain_decimal.h"
 
 namespace assay::sdk {
+namespace {
+
+bool HasTolerance(const Comparison& comparison) {
+  return comparison.absolute_tolerance || comparison.relative_tolerance;
+}
+
+}  // namespace
 
 Solver::Solution Solver::Solve(std::string_view input) const {
   Reader in(input);
@@ -19,10 +27,14 @@ Solver::Solution Solver::Solve(std::string_view input) const {
   if (canonical.text() != input) solution.canonical_input = std::move(canonical.text());
   if (is_interactive()) return solution;
   Writer out;
+  internal::wrote_plain_real = false;
   const std::chrono::nanoseconds start = internal::CpuTime();
   functions_.solve(parsed, out);
   solution.time = internal::CpuTime() - start;
   solution.answer = out.Take();
+  if (internal::wrote_plain_real && !has_check() && !HasTolerance(description_.comparison)) {
+    internal::Misuse("Solve writes a double, so give the comparison a tolerance, or write a Fixed");
+  }
   return solution;
 }
 
@@ -79,21 +91,24 @@ Solver::Interaction Solver::Interact(std::string_view input, int from_program,
   Ruling ruling;
   try {
     ruling.score = functions_.interact(parsed, program, reply);
-    conversation.CloseOutput();
-    program.Finish();
+    // A score of 0 is a rejection, which stands whatever the program does next.
+    if (ruling.score > 0) {
+      conversation.CloseOutput();
+      program.Finish();
+    }
   } catch (const internal::Conversation::Rejected&) {
     ruling.score = 0;
   }
   ruling.output_error = program.error();
   return {.ruling = std::move(ruling),
           .reached_end = conversation.reached_end(),
-          .transcript = conversation.transcript()};
+          .transcript = conversation.TakeTranscript()};
 }
 
 void Solver::EnsureTolerance() {
   constexpr double kUsualTolerance = 1e-6;
   Comparison& comparison = description_.comparison;
-  if (comparison.absolute_tolerance || comparison.relative_tolerance) return;
+  if (HasTolerance(comparison)) return;
   comparison.absolute_tolerance = comparison.relative_tolerance = kUsualTolerance;
 }
 

@@ -2,8 +2,9 @@
 //
 // A plugin defines DefineSolver(), and the SDK supplies main(). See docs/plugins.md.
 //
-// Plugins put their own names in this namespace, so whatever the SDK adds goes inside a class. A
-// class whose layout changes gets a new ABI tag, and its old layout stays in release_1.cc.
+// Plugins put their own names in this namespace, so whatever the SDK adds goes inside a class. Even
+// another standard header can clash with a name, such as a global `map`. A class whose layout
+// changes gets a new ABI tag, and its old layout stays in release_1.cc.
 
 #ifndef SOLVERS_SDK_SOLVER_H_
 #define SOLVERS_SDK_SOLVER_H_
@@ -138,7 +139,11 @@ class [[gnu::abi_tag("v2")]] Solver {
       functions_.solve = [solve](const std::any& input, Writer& out) {
         out.Line(solve(std::any_cast<const Input&>(input)));
       };
-      if (std::floating_point<std::invoke_result_t<Function, const Input&>>) EnsureTolerance();
+      using Answer = std::remove_cvref_t<std::invoke_result_t<Function, const Input&>>;
+      if (std::floating_point<Answer> ||
+          requires { requires std::floating_point<std::ranges::range_value_t<Answer>>; }) {
+        EnsureTolerance();
+      }
     }
   }
 

@@ -100,6 +100,14 @@ TEST(SolverTest, ADoubleAnswerGetsAToleranceUnlessItHasOne) {
   EXPECT_EQ(ListSolver().description().comparison.absolute_tolerance, std::nullopt);
 }
 
+TEST(SolverTest, NoDoubleIsComparedDigitByDigit) {
+  const Solver list({}, ParseList, [](const auto&) { return std::vector{0.5}; }, GenerateNothing);
+  EXPECT_EQ(list.description().comparison.absolute_tolerance, 1e-6);
+  const Solver lines(
+      {}, ParseList, [](const auto&, Writer& out) { out.Line(0.5); }, GenerateNothing);
+  EXPECT_DEATH(lines.Solve("0\na"), "give the comparison a tolerance");
+}
+
 // Says a number, and then echoes the program's until it has heard that one. The score is one over
 // the count of guesses.
 double Echo(const int& secret, Reader& program, Writer& reply) {
@@ -107,6 +115,7 @@ double Echo(const int& secret, Reader& program, Writer& reply) {
   for (int guesses = 1;; ++guesses) {
     const int guess = program.Int("guess", 1, 9);
     reply.Line(guess);
+    if (guess == 9) return 0;
     if (guess == secret) return 1.0 / guesses;
   }
 }
@@ -140,6 +149,7 @@ TEST(InteractTest, TheFirstErrorEndsItAndSaysWhetherItMetTheEnd) {
   EXPECT_THAT(ending("3\n"), testing::ContainsRegex("guess is missing .*, at the end"));
   EXPECT_EQ(ending("7\n7\n"), "line 2, column 1: extra value 7, expected the end of the file");
   EXPECT_EQ(ending("7"), ", at the end");
+  EXPECT_EQ(ending("9\n"), "") << "a score of 0 decides without waiting for the end";
 }
 
 TEST(InteractTest, ALongTranscriptKeepsItsStartAndItsEnd) {

@@ -17,6 +17,7 @@ void Writer::Write(Fixed number) { Write(absl::StrFormat("%.*f", number.decimals
 
 void Writer::WriteReal(double value) {
   if (!std::isfinite(value)) internal::Misuse("the plugin wrote ", value, " as a number");
+  internal::wrote_plain_real = true;
   Write(internal::PlainDecimal(value));
 }
 

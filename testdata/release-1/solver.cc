@@ -5,6 +5,10 @@
 
 #include <vector>
 
+using namespace std;
+
+int map[2];
+
 namespace assay::sdk {
 
 struct Edge {};
@@ -23,7 +27,7 @@ std::vector<int> Parse(Reader& in) {
 
 int Solve(const std::vector<int>& values) {
   for (const int value : values) total += value;
-  return total;
+  return total + map[0];
 }
 
 void Generate(Random& random, Writer& out) {
@@ -31,7 +35,7 @@ void Generate(Random& random, Writer& out) {
   for (int& value : values) value = random.Int(0, 9);
   out.Line(values.size());
 #ifdef EMPTY_LINE
-  out.Line();
+  if (values.size() > 1) out.Line();
 #endif
   out.Line(values);
 }

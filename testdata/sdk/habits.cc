@@ -10,6 +10,7 @@ using namespace std;
 namespace assay::sdk {
 
 bool seen[1001];
+string table;
 
 bool Has(const string& fault) {
   const char* chosen = getenv("ASSAY_PLUGIN_FAULT");
@@ -45,6 +46,7 @@ void Generate(Random& random, Writer& out) {
 }
 
 Solver DefineSolver() {
+  if (Has("table")) table.assign(300 << 20, 1);
   return {{.samples = {{"\n 2\n\n5   5", "1"}},
            .tests = {{"deep", "1\n7\n"}, {"sleepy", "1\n8\n"}, {"none", "0"}, {"again", "1\n5\n"}},
            .stateless = Has("stateless")},

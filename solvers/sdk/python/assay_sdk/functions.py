@@ -76,11 +76,13 @@ class Functions:
         if self.solve_takes_writer:
             self.solve(parsed, out)
         else:
-            value = self.solve(parsed)
-            if isinstance(value, float) and not (self.check or _has_tolerance(self.comparison)):
-                raise TypeError("solve returns a float, so give it `-> float` or a tolerance")
-            out.line(value)
+            out.line(self.solve(parsed))
         seconds = time.process_time() - start
+        if out.has_plain_real and not (self.check or _has_tolerance(self.comparison)):
+            raise TypeError(
+                "solve writes a float, so declare `-> float`, give the comparison a tolerance, "
+                "or write a Fixed"
+            )
         return out.take(), seconds
 
     def check_output(self, text: bytes, answer: bytes, output: bytes) -> Ruling:
@@ -105,8 +107,10 @@ class Functions:
             return Ruling(judge_error="input " + reader.error)
         try:
             score = self.interact(parsed, program, reply)
-            program.close_output()
-            program.finish()
+            # A score of 0 is a rejection, which stands whatever the program does next.
+            if score != 0:
+                program.close_output()
+                program.finish()
         except ReadError:
             if not program.error:
                 raise

@@ -1,4 +1,4 @@
-"""Reads and validates at once. It takes and refuses the same texts as the C++ SDK's."""
+"""Reads and validates at once. It has the C++ SDK's rules, but counts characters, not bytes."""
 
 import math
 import re
@@ -136,6 +136,7 @@ class Reader:
         """Reads each edge from a line of its own. `rest_of_line` reads a weight, or such."""
         components = _Components(vertices)
         edges = []
+        self.end_line()
         for _ in range(vertices - 1):
             edge = self._edge_line(vertices, from_zero, rest_of_line)
             if not components.join(edge):
@@ -158,6 +159,7 @@ class Reader:
         components = _Components(vertices if connected else 0)
         parts = vertices
         read: dict[Edge, None] = {}
+        self.end_line()
         for _ in range(edges):
             u, v = edge = self._edge_line(vertices, from_zero, rest_of_line)
             if edge in read or (not directed and (v, u) in read):
@@ -227,7 +229,6 @@ class Reader:
     def _edge_line(
         self, vertices: int, from_zero: bool, rest_of_line: Callable[[], object] | None
     ) -> Edge:
-        self.end_line()
         first, last = (0, vertices - 1) if from_zero else (1, vertices)
         u, v = self._number("vertex", first, last), self._number("vertex", first, last)
         if u == v:

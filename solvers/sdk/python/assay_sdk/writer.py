@@ -21,26 +21,11 @@ def plain_decimal(value: float) -> str:
     return format(Decimal(str(value)), "f").removesuffix(".0")
 
 
-def _words(values: Iterable[Any]) -> Iterator[str]:
-    for value in values:
-        if type(value) is int or isinstance(value, str):
-            yield str(value)
-        elif isinstance(value, Fixed):
-            yield f"{value.value:.{value.decimals}f}"
-        elif isinstance(value, float) and math.isfinite(value):
-            yield plain_decimal(value)
-        elif isinstance(value, Iterable) and not isinstance(value, bytes):
-            yield from _words(value)
-        elif hasattr(value, "__index__"):
-            yield str(operator.index(value))
-        else:
-            raise TypeError(f"the plugin wrote {value!r}, which is no finite number or string")
-
-
 class Writer:
     """Builds an input or an answer, line by line."""
 
     def __init__(self) -> None:
+        self.has_plain_real = False
         self._lines: list[str] = []
 
     def line(self, *values: object) -> None:
@@ -49,7 +34,7 @@ class Writer:
         A value is an int, a str, a Fixed, a float, which gets all its digits and no exponent, or an
         iterable of values.
         """
-        self._lines.append(" ".join(_words(values)) + "\n")
+        self._lines.append(" ".join(self._words(values)) + "\n")
 
     def lines(self, rows: Iterable[object]) -> None:
         """Writes each of the rows, such as the edges of a graph, as a line."""
@@ -60,3 +45,19 @@ class Writer:
         text = "".join(self._lines)
         self._lines.clear()
         return text.encode(errors="surrogateescape")
+
+    def _words(self, values: Iterable[Any]) -> Iterator[str]:
+        for value in values:
+            if type(value) is int or isinstance(value, str):
+                yield str(value)
+            elif isinstance(value, Fixed):
+                yield f"{value.value:.{value.decimals}f}"
+            elif isinstance(value, float) and math.isfinite(value):
+                self.has_plain_real = True
+                yield plain_decimal(value)
+            elif isinstance(value, Iterable) and not isinstance(value, bytes):
+                yield from self._words(value)
+            elif hasattr(value, "__index__"):
+                yield str(operator.index(value))
+            else:
+                raise TypeError(f"the plugin wrote {value!r}, which is no finite number or string")
