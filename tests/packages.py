@@ -114,7 +114,9 @@ def pausing_compiler(folder):
     """Flags for a C whose compiler proper waits for SIGUSR1 if the source has the word PAUSE."""
     script = (
         "case $0 in *cc1) if grep -q PAUSE /program/*.c; then "
-        "trap go=1 USR1; until [ $go ]; do sleep 0.01; done; fi;; esac; exec $0 $@"
+        "trap go=1 USR1; until [ $go ]; do sleep 0.01; done; "
+        # A second signal must not kill the compiler.
+        "trap '' USR1; fi;; esac; exec $0 $@"
     )
     definition = (PREFIX / "share/assay/languages/c.textproto").read_text()
     wrapped = definition.replace('"-pipe"', f'"-wrapper", "/bin/sh,-c,{script}"')

@@ -20,7 +20,7 @@ def solve(server, text):
 @pytest.mark.parametrize(
     ("mood", "cause"),
     [
-        ("crash", "signal 11"),
+        ("crash", "asked to solve: it died of signal 11"),
         ("raise", "ValueError: last words"),
         ("exit", "exited with code 0 without a reply"),
         ("loop", "did not reply within 3s"),
@@ -107,8 +107,24 @@ def test_broken_plugins_are_reported_and_skipped(assay):
     assert "boj-2480" in listing and r"Moody \x1b[31m" in listing
     quits, unmarked = assay.stderr.splitlines()
     assert "exited with code 7" in quits and "no licence" in quits
-    assert "Permission denied" in unmarked
+    assert "chmod +x" in unmarked
     assay("solve", "quits", "--problems", ".", status=3)
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [
+        (b"#!/usr/bin/env python3\r\n", "ends in CRLF"),
+        (b"\xef\xbb\xbf#!/usr/bin/env python3\n", "no byte-order mark"),
+        (b"", "must start with a line such as #!"),
+    ],
+)
+def test_a_script_that_cannot_start_is_told_why(assay, start, cause):
+    script = assay.folder / "saved.py"
+    script.write_bytes(start + b"pass\n")
+    script.chmod(0o755)
+    assay("solve", script, status=3)
+    assert cause in assay.stderr
 
 
 def test_a_duplicate_id_is_a_configuration_error(assay):
@@ -122,5 +138,6 @@ def test_verify_finds_what_is_wrong_with_a_plugin(assay):
     failed = {c["name"]: c["detail"] for c in report["checks"] if c["outcome"] == "OUTCOME_FAILED"}
     assert "sample 1: the reference disagrees" in failed.pop("samples")
     assert "crashing" in failed.pop("tests")
+    assert "crashing" in failed.pop("state")
     assert "two different inputs" in failed.pop("seeds")
     assert not failed

@@ -159,6 +159,8 @@ def test_blame_in_an_interaction_is_as_in_packages(assay, examples, source, expe
 def test_a_python_scaffold_passes_and_judges_its_solutions(assay):
     assay("new", "fractions", "--language", "python")
     folder = assay.folder / "fractions"
+    saved = (folder / "solver.py").read_text()
+    (folder / "solver.py").write_text(saved, encoding="utf-8-sig", newline="\r\n")
     (folder / "solutions/rejected").mkdir()
     (folder / "solutions/rejected/crash.py").write_text("1 / 0")
     assert "overflow.cpp" in make(folder, "test")
@@ -214,6 +216,78 @@ def test_a_python_check_that_returns_a_bool_gives_no_verdict(assay, monkeypatch)
     monkeypatch.setenv("ASSAY_PLUGIN_FAULT", "bool")
     assay("grade", TESTDATA / "sdk/habits.py", "--test", "again", "-", stdin=b"2", status=3)
     assert "returned False; reject with `require`" in assay.stderr
+
+
+def python_plugin(assay, functions, description="", start=""):
+    """Its input is one digit, which is 1 in the sample and 2 in the test."""
+    plugin = assay.folder / "digit.py"
+    plugin.write_text(f"""#!/usr/bin/env python3
+from assay_sdk import *
+{start}
+Solver(
+    Description(**dict(samples=[Sample("1", "1")], tests=[Test("two", "2")]) | dict({description})),
+    parse=lambda reader: reader.integer("n", 0, 9),
+    generate=lambda random, out: out.line(random.integer(0, 9)),
+    {functions},
+).serve()
+""")
+    plugin.chmod(0o755)
+    return plugin
+
+
+def test_a_slow_start_of_an_interactor_is_not_the_programs_time(assay):
+    talk = "interact=lambda n, program, reply: reply.line(n)"
+    plugin = python_plugin(assay, talk, start="import time; time.sleep(3.2)")
+    assay("judge", plugin, assay.file("a.py", "input()"), "--samples")
+
+
+def test_a_program_that_waits_in_an_interaction_is_reminded_to_flush(assay, examples):
+    program = assay.file("a.py", "import sys; input(); print(7); sys.stdin.read()")
+    plugin = examples / "guess-number/plugins/guess-number"
+    record = assay.json("judge", plugin, program, "--samples", status=1)
+    assert "may not have flushed" in record["reason"]
+
+
+def test_a_program_that_fails_a_sample_outside_the_subtasks_is_not_accepted(assay):
+    subtasks = "subtasks=[Subtask('even', 10, lambda n: n == 2)]"
+    plugin = python_plugin(assay, "solve=lambda n: n", subtasks)
+    record = assay.json("judge", plugin, assay.file("a.py", "print(2)"), status=1)
+    assert (record["verdict"], record["score"]) == ("VERDICT_PARTIALLY_ACCEPTED", 10)
+    assert record["reason"].startswith("test sample-1")
+    assert assay.json("judge", plugin, assay.file("b.py", "print(input())"))["score"] == 10
+
+
+@pytest.mark.parametrize(
+    ("solve", "cause"),
+    [
+        ("lambda n, out: print(n)", "every answer is empty"),
+        ("lambda n: [][n]", "ends: IndexError: list index out of range (line 8, in <lambda>)"),
+    ],
+)
+def test_verify_names_a_mistake_in_the_reference(assay, solve, cause):
+    plugin = python_plugin(assay, f"solve={solve}", "samples=[]")
+    assert cause in checks_of(assay.json("verify", plugin, status=1))["tests"][1]
+
+
+def test_verify_warns_of_an_allowance_for_no_language(assay):
+    plugin = python_plugin(assay, "solve=lambda n: n", "allowances={'python3': Allowance(2)}")
+    outcome, detail = checks_of(assay.json("verify", plugin))["allowances"]
+    assert outcome == "WARNING" and "python3" in detail
+
+
+def test_verify_holds_a_put_test_to_the_plugin(assay):
+    plugin = python_plugin(assay, "solve=lambda n: n")
+    for text, answer, detail in ("30", "30", "n is 30"), ("4", "6", "disagrees"), ("4", "4", ""):
+        assay("put-test", plugin, "put", assay.file("in", text), assay.file("answer", answer))
+        report = assay.json("verify", plugin, status=1 if detail else 0)
+        assert detail in checks_of(report)["tests"][1]
+
+
+def test_a_python_list_of_floats_gets_a_tolerance(assay):
+    start = "def thirds(n) -> list[float]: return [n / 3]"
+    plugin = python_plugin(assay, "solve=thirds", start=start)
+    assay("grade", plugin, "--test", "two", "-", stdin=b"0.6666667")
+    assay("grade", plugin, "--test", "two", "-", stdin=b"0.667", status=1)
 
 
 def build_released(prefix, folder, headers, *flags):

@@ -52,9 +52,15 @@ class DataChecker {
   }
 
   Finding Tests() {
+    std::atomic<bool> answers = description().interactive() || description().has_checker();
     RETURN_IF_ERROR(ForEachTest([&](const Test& declared, const Case& test) {
+      if (test.answer.Size() > 0) answers = true;
+      if (declared.given_answer) return CheckGivenCase(test);
       return CheckCase(test, std::holds_alternative<Recipe>(declared.input));
     }));
+    if (!answers) {
+      return ProblemError("every answer is empty; Solve must return it, or give it to its Writer");
+    }
     return absl::StrCat(description().tests_size(), " are valid",
                         description().interactive() ? "" : ", accept the reference",
                         " and reject nonsense");
@@ -93,6 +99,13 @@ class DataChecker {
   Finding State() { return VerifyState(task_, stop_); }
   Finding Subtasks() { return VerifySubtasks(task_, stop_); }
   Finding Bounds() { return VerifyBounds(task_, stop_); }
+
+  Finding Allowances() {
+    for (const auto& [id, allowance] : description().allowances()) {
+      RETURN_IF_ERROR(host_.languages.Choose(id, "").status());
+    }
+    return "";
+  }
 
   Finding Programs() {
     RETURN_IF_ERROR(Needed(CompileAll(task_, task_.programs.Deciding(), host_, stop_)));
@@ -236,6 +249,15 @@ class DataChecker {
     return Expect(false, test, Nonsense(), "nonsense is accepted");
   }
 
+  // For a test that an operator put with its answer.
+  absl::Status CheckGivenCase(const Case& given) {
+    ASSIGN_OR_RETURN(std::string input, given.input.Read(given.input.Size()));
+    ASSIGN_OR_RETURN(const Case solved, jury().Solve({std::move(input)}, stop_).front());
+    RETURN_IF_ERROR(CheckCase(solved, /*is_generated=*/false));
+    if (description().interactive()) return absl::OkStatus();
+    return Expect(true, given, solved.answer, "the reference disagrees with its answer");
+  }
+
   absl::Status RunValidatorTest(const ValidatorTest& expected) {
     ASSIGN_OR_RETURN(const Case test, jury().MakeTest(expected.test, stop_));
     if (expected.output) {
@@ -272,6 +294,10 @@ constexpr NamedCheck kDataChecks[] = {
     {.check = DataCheck::kBounds,
      .name = "bounds",
      .run = &DataChecker::Bounds,
+     .only_warns = true},
+    {.check = DataCheck::kAllowances,
+     .name = "allowances",
+     .run = &DataChecker::Allowances,
      .only_warns = true},
     {.check = DataCheck::kPrograms, .name = "programs", .run = &DataChecker::Programs},
     {.check = DataCheck::kInputs, .name = "inputs", .run = &DataChecker::Inputs},

@@ -158,8 +158,9 @@ TEST_F(SubtaskScoresTest, EachGivesItsPointsTimesItsLowestScoreAndATestRunsOnce)
   EXPECT_EQ(Score({"0", "1"}, two_, {0, 1}), "P WA 70");
 }
 
-TEST_F(SubtaskScoresTest, ATestInNoSubtaskCountsForNothing) {
-  EXPECT_EQ(Score({"x", "01", "bad"}, two_, {0, 1}), "A WA 100");
+TEST_F(SubtaskScoresTest, ATestInNoSubtaskEarnsNothingAndOnlyASampleMustPass) {
+  EXPECT_EQ(Score({"x", "01"}, two_, {0, 1}), "P WA 100");
+  EXPECT_EQ(Score({"x", "x", "01", "bad"}, two_, {1, 0, 1}), "A AWA 100");
   EXPECT_EQ(submission_.program().invalid_tests_size(), 1);
 }
 

@@ -129,6 +129,10 @@ absl::StatusOr<TestRun> TestRunner::RunTest(const Task& task, const Case& test,
     checked = std::move(next);
   }
   TestRun run = ToTestRun(std::move(checked), OutputLimit(limits_, task, test));
+  if (task.description.interactive() && run.result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED &&
+      run.result.execution().wall_clock_exceeded()) {
+    absl::StrAppend(run.result.mutable_reason(), "; it may not have flushed its output");
+  }
   if (test.reference_time) *run.result.mutable_reference_time() = ToProto(*test.reference_time);
   return run;
 }

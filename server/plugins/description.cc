@@ -65,6 +65,7 @@ std::vector<DataCheck> DataChecksOf(const v1::SolverResponse::Describe& reply) {
   if (!reply.fresh_state()) checks.push_back(DataCheck::kState);
   if (!reply.subtasks().empty() || reply.gives_scores()) checks.push_back(DataCheck::kSubtasks);
   if (reply.inspects()) checks.push_back(DataCheck::kBounds);
+  if (!reply.allowances().empty()) checks.push_back(DataCheck::kAllowances);
   return checks;
 }
 

@@ -25,17 +25,27 @@ absl::StatusOr<v1::SolverResponse> PluginHost::Call(v1::SolverRequest& request,
 }
 
 absl::StatusOr<PluginHost::Interacted> PluginHost::Interact(v1::SolverRequest& request,
-                                                            Fd from_program, Fd to_program,
-                                                            absl::Duration program_time,
+                                                            ProgramLink link,
                                                             const StopToken& stop) const {
-  auto process = Start({from_program.get(), to_program.get()});
-  RETURN_IF_ERROR(Blame(process.status()));
-  to_program.Close();  // The program sees the end of its input when the plugin closes its copy.
+  auto started = Start({link.from_program.get(), link.to_program.get()});
+  RETURN_IF_ERROR(Blame(started.status()));
+  std::unique_ptr<PluginProcess> process = *std::move(started);
+  link.to_program.Close();  // The program's input ends when the plugin closes its copy.
+  v1::SolverRequest describe;
+  describe.mutable_describe();
+  RETURN_IF_ERROR(Checked(describe, process->Call(describe, limits_, stop)).status());
+  const SchedulerTimes before = SchedulerTimesOfTree(process->pid());
+  link.start_program();
+
   PluginLimits limits = limits_;
-  limits.deadline += program_time;
+  limits.deadline += link.wall_time;
   ASSIGN_OR_RETURN(v1::SolverResponse response,
-                   Checked(request, (*process)->Call(request, limits, stop)));
-  return Interacted{.response = std::move(response), .process = *std::move(process)};
+                   Checked(request, process->Call(request, limits, stop)));
+  const SchedulerTimes after = SchedulerTimesOfTree(process->pid());
+  return Interacted{
+      .response = std::move(response),
+      .process = std::move(process),
+      .times = {.ran = after.ran - before.ran, .waited = after.waited - before.waited}};
 }
 
 absl::Status PluginHost::Blame(const absl::Status& fault) const {
@@ -69,7 +79,10 @@ absl::StatusOr<v1::SolverResponse> PluginHost::CallReadyProcess(v1::SolverReques
 
 absl::StatusOr<v1::SolverResponse> PluginHost::Checked(
     const v1::SolverRequest& request, absl::StatusOr<v1::SolverResponse> response) const {
-  if (!response.ok()) return Blame(response.status());
+  if (!response.ok()) {
+    const auto& kind = *v1::SolverRequest::descriptor()->FindFieldByNumber(request.request_case());
+    return Blame(InContext(absl::StrCat("asked to ", kind.name()), response.status()));
+  }
   if (response->has_failure()) return Blame(ProblemError(Printable(response->failure())));
   // Both messages number their alternatives alike.
   if (static_cast<int>(response->response_case()) != static_cast<int>(request.request_case())) {

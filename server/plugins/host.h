@@ -8,6 +8,7 @@
 #include "assay/v1/solver.pb.h"
 #include "server/os/pool.h"
 #include "server/plugins/process.h"
+#include "server/sandbox/runner.h"
 
 namespace assay {
 
@@ -34,11 +35,13 @@ class PluginHost {
     v1::SolverResponse response;
     // It has the pipes open, unless it has closed them itself.
     std::unique_ptr<PluginProcess> process;
+    // Since the program's start.
+    SchedulerTimes times;
   };
 
-  // The same in a new process, which gets the two pipes, and `program_time` more to reply in.
-  absl::StatusOr<Interacted> Interact(v1::SolverRequest& request, Fd from_program, Fd to_program,
-                                      absl::Duration program_time, const StopToken& stop) const;
+  // The same in a new process, which gets the two pipes, and the program's time more to reply in.
+  absl::StatusOr<Interacted> Interact(v1::SolverRequest& request, ProgramLink link,
+                                      const StopToken& stop) const;
 
   // Another host of the same plugin, with no process yet.
   std::unique_ptr<PluginHost> Restarted() const {

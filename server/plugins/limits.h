@@ -11,7 +11,7 @@ namespace assay {
 inline constexpr int64_t kMaxPluginMessageBytes = 64 * kMiB;
 
 struct PluginLimits {
-  // For one reply.
+  // For one reply, which gets a second more for each MiB of its request.
   absl::Duration deadline = absl::Seconds(10);
   // Resident, in the plugin and its children together.
   int64_t memory_bytes = 1024 * kMiB;

@@ -110,17 +110,14 @@ class PluginJury final : public Jury {
     absl::StatusOr<CheckResult> result;
     // It outlives the run, so that a rejected program is killed before it sees its input end.
     std::unique_ptr<PluginProcess> process;
-    const auto interactor = [&](Fd from_program, Fd to_program,
-                                absl::Duration wall_time) -> absl::StatusOr<TrustedEnding> {
+    const auto interactor = [&](ProgramLink link) -> absl::StatusOr<TrustedEnding> {
       ASSIGN_OR_RETURN(PluginHost::Interacted done,
-                       host_->Interact(request, std::move(from_program), std::move(to_program),
-                                       wall_time, stop));
+                       host_->Interact(request, std::move(link), stop));
       reply = std::move(*done.response.mutable_interact());
       result = Named(ReadCheckResult(reply.result()));
       const bool approves = result.ok() && Passes(result->verdict);
-      const SchedulerTimes times = SchedulerTimesOfTree(done.process->pid());
       if (!approves) process = std::move(done.process);
-      return TrustedEnding{.approves = approves, .times = times};
+      return TrustedEnding{.approves = approves, .times = done.times};
     };
     ASSIGN_OR_RETURN(RunResult run, runner_.InteractWithTrusted(program, interactor, stop));
     ASSIGN_OR_RETURN(CheckedRun checked, ConcludeInteraction(std::move(run), !reply.reached_end(),

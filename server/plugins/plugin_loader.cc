@@ -30,6 +30,19 @@ bool IsPlugin(const Path& path) {
   return file.get() == '#' && file.get() == '!';
 }
 
+// Why the kernel cannot start the file, whose own errors do not say. Empty if it seems able to.
+std::string_view FindStartingFault(const Path& path) {
+  if (access(path.c_str(), X_OK) != 0) return "it is not executable, so chmod +x it";
+  std::string start(256, '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  const std::string_view line = std::string_view(start).substr(0, start.find('\n'));
+  if (line.starts_with("\177ELF")) return "";
+  if (!line.starts_with("#!")) {
+    return "a script must start with a line such as #!/usr/bin/env python3, and no byte-order mark";
+  }
+  return line.ends_with('\r') ? "its first line ends in CRLF, so save it with LF" : "";
+}
+
 // Empty if there is none.
 Path BundledPlugin(const Path& folder) {
   const std::vector<Path> found = EntriesOf(folder / kBundledPlugins);
@@ -56,8 +69,9 @@ class PluginLoader final : public TaskLoader {
     RETURN_IF_ERROR(host->Blame(file_hash.status()));
     v1::SolverRequest request;
     request.mutable_describe();
-    ASSIGN_OR_RETURN(const v1::SolverResponse response, host->Call(request, stop));
-    absl::StatusOr<Task> task = DescribePlugin(id, *file_hash, response.describe());
+    const absl::StatusOr<v1::SolverResponse> response = host->Call(request, stop);
+    if (!response.ok()) return InContext(FindStartingFault(path), response.status());
+    absl::StatusOr<Task> task = DescribePlugin(id, *file_hash, response->describe());
     RETURN_IF_ERROR(host->Blame(task.status()));
     host->RaiseLimitsFor(ReferenceLimits(*task));
     task->jury = MakePluginJury(std::move(host), runner_);

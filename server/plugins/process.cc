@@ -19,6 +19,7 @@
 #include "google/protobuf/util/delimited_message_util.h"
 #include "server/os/host.h"
 #include "server/os/process_tree.h"
+#include "server/plugins/deadline.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -34,7 +35,7 @@ std::map<std::string, std::string> PythonVariables() {
   std::string path = InstallPrefix() / "share/assay/python-sdk";
   const char* const own = std::getenv("PYTHONPATH");
   if (own != nullptr && *own != '\0') absl::StrAppend(&path, ":", own);
-  return {{"PYTHONPATH", path}, {"PYTHONHASHSEED", "0"}};
+  return {{"PYTHONPATH", path}, {"PYTHONHASHSEED", "0"}, {"ASSAY_HOSTED", "1"}};
 }
 
 absl::Status NotAReply(std::string_view received) {
@@ -116,6 +117,7 @@ absl::StatusOr<std::string_view> PluginProcess::Exchange(std::string_view unsent
                                                          const PluginLimits& limits,
                                                          const StopToken& stop) {
   const absl::Time start = absl::Now();
+  Deadline deadline(start, limits.deadline + absl::Seconds(std::ssize(unsent) / kMiB));
   // Looking at memory costs more than a quick call, so those are only sampled.
   absl::Time next_check =
       std::min(start + StopToken::kPollInterval, memory_checked_ + absl::Seconds(1));
@@ -137,13 +139,14 @@ absl::StatusOr<std::string_view> PluginProcess::Exchange(std::string_view unsent
     if (now >= next_check) {
       RETURN_IF_ERROR(stop.Check());
       RETURN_IF_ERROR(CheckMemory(limits.memory_bytes));
+      deadline.Excuse(SchedulerTimesOfTree(pid()).waited);
       next_check = now + StopToken::kPollInterval;
     }
     ASSIGN_OR_RETURN(const std::optional<std::string_view> body, Unframe(received));
     if (body) return *body;
-    if (now - start > limits.deadline) {
+    if (deadline.HasPassed(now)) {
       if (!received.empty()) return NotAReply(received);
-      return ProblemError("it did not reply within " + absl::FormatDuration(limits.deadline));
+      return ProblemError("it did not reply within " + absl::FormatDuration(deadline.allowed()));
     }
   }
 }

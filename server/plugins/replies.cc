@@ -77,6 +77,7 @@ absl::StatusOr<CheckResult> ReadCheckResult(const v1::SolverResponse::Check::Res
     return ProblemError(absl::StrCat("it gave the score ", score, ", expected 0 to 1"));
   }
   check.score = score;
+  if (score < 1 && check.reason.empty()) check.reason = absl::StrCat("it scored ", score, " of 1");
   if (score < 1) check.verdict = v1::VERDICT_PARTIALLY_ACCEPTED;
   if (score == 0) check.verdict = v1::VERDICT_WRONG_ANSWER;
   return check;

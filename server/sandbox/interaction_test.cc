@@ -102,10 +102,13 @@ TEST_P(InteractionTest, EachSideHasItsOwnFiles) {
 
 // An interactor that sends `text`, and then reads to the end if `heard` is set.
 auto Saying(std::string text, bool approves, std::string* heard = nullptr) {
-  return [=](Fd from_program, Fd to_program, absl::Duration) -> absl::StatusOr<TrustedEnding> {
-    RETURN_IF_ERROR(WriteAll(to_program.get(), text));
-    to_program.Close();
-    if (heard != nullptr) *heard = Content::Descriptor(from_program.get(), "").Read(kMiB).value();
+  return [=](ProgramLink link) -> absl::StatusOr<TrustedEnding> {
+    link.start_program();
+    RETURN_IF_ERROR(WriteAll(link.to_program.get(), text));
+    link.to_program.Close();
+    if (heard != nullptr) {
+      *heard = Content::Descriptor(link.from_program.get(), "").Read(kMiB).value();
+    }
     return TrustedEnding{.approves = approves};
   };
 }
@@ -130,7 +133,7 @@ TEST_P(InteractionTest, ATrustedInteractorsRejectionOrErrorKillsTheProgram) {
       sandbox_->InteractWithTrusted(Shell("sleep 1000"), Saying("", false), {}).value();
   EXPECT_TRUE(WIFSIGNALED(result.wait_status));
   EXPECT_EQ(result.exceeded, Limit::kNone);
-  const auto failing = [](const Fd&, const Fd&, absl::Duration) { return ProblemError("broken"); };
+  const auto failing = [](const ProgramLink&) { return ProblemError("broken"); };
   EXPECT_EQ(sandbox_->InteractWithTrusted(Shell("sleep 1000"), failing, {}).status(),
             ProblemError("broken"));
 }

@@ -25,10 +25,18 @@ struct TrustedEnding {
   SchedulerTimes times;
 };
 
-// Talks with a program that may take `wall_time`. It is called on a thread of its own, and again
-// if the run was starved.
-using TrustedInteractor = absl::FunctionRef<absl::StatusOr<TrustedEnding>(
-    Fd from_program, Fd to_program, absl::Duration wall_time)>;
+// What an interactor outside the sandbox has of its program.
+struct ProgramLink {
+  Fd from_program;
+  Fd to_program;
+  // The program's limit.
+  absl::Duration wall_time;
+  // To be called once, when the interactor is ready, so that its start takes none of that time.
+  absl::FunctionRef<void()> start_program;
+};
+
+// It is called on a thread of its own, and again if the run was starved.
+using TrustedInteractor = absl::FunctionRef<absl::StatusOr<TrustedEnding>(ProgramLink)>;
 
 // Runs untrusted programs. How a program ends is a value. An error is the host's fault, except
 // INVALID_ARGUMENT for a RunSpec whose files break its rules. Thread-safe.

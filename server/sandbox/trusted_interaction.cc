@@ -20,21 +20,27 @@ class TrustedConversation {
   // Returns once the interactor has, too.
   absl::StatusOr<RunResult> Run(Box& box, const RunSpec& spec, TrustedInteractor interactor,
                                 const StopToken& stop) {
-    ASSIGN_OR_RETURN(ActiveRun program, ActiveRun::Start(box, spec, to_program_.pipe.read_end.get(),
-                                                         to_interactor_.pipe.write_end.get()));
+    absl::Notification ready;
+    const auto start_program = [&] { ready.Notify(); };
     const std::jthread thread([&] {
-      ending_ = interactor(std::move(to_interactor_.pipe.read_end),
-                           std::move(to_program_.pipe.write_end), spec.limits.wall_time);
+      ending_ = interactor({.from_program = std::move(to_interactor_.pipe.read_end),
+                            .to_program = std::move(to_program_.pipe.write_end),
+                            .wall_time = spec.limits.wall_time,
+                            .start_program = start_program});
       interactor_ended_.Notify();
+      if (!ready.HasBeenNotified()) ready.Notify();
     });
-    const absl::Status awaited = AwaitProgram(program, stop);
-    if (!awaited.ok()) box.Kill();
+    ready.WaitForNotification();
+    absl::StatusOr<ActiveRun> program = ActiveRun::Start(box, spec, to_program_.pipe.read_end.get(),
+                                                         to_interactor_.pipe.write_end.get());
+    const absl::Status awaited = program.ok() ? AwaitProgram(*program, stop) : program.status();
+    if (program.ok() && !awaited.ok()) box.Kill();
     to_interactor_.pipe.write_end.Close();
     while (!interactor_ended_.WaitForNotificationWithTimeout(
         to_program_.Discard() ? absl::ZeroDuration() : absl::Milliseconds(1))) {
     }
     RETURN_IF_ERROR(awaited);
-    return *std::move(program.result());
+    return *std::move(program->result());
   }
 
   const absl::StatusOr<TrustedEnding>& ending() const { return ending_; }

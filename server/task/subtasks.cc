@@ -57,7 +57,11 @@ absl::StatusOr<Group> GroupBySubtask(const Task& task, const StopToken& stop) {
   std::vector<Group> groups(task.subtasks.size());
   std::ranges::transform(task.subtasks, groups.begin(), WithoutMembers);
   for (int test = 0; test < std::ssize(found); ++test) {
-    if (found[test].empty()) root.members.push_back({.test = test, .counts = false});
+    // A sample outside the subtasks earns nothing, yet a program that fails it is not right.
+    if (found[test].empty()) {
+      root.members.push_back(
+          {.members = {{.test = test}}, .factor = 0, .counts = task.tests[test].is_sample});
+    }
     for (const int position : found[test]) {
       groups[position].members.push_back({.test = test, .score_if_passed = 1});
     }

@@ -16,7 +16,7 @@ absl::StatusOr<std::vector<int>> SubtasksOf(const Task& task, const Test& test,
 // Refuses a test that would count for nothing in a task with subtasks, unless it is a sample.
 absl::Status RequireSubtask(const Task& task, const Test& test, const StopToken& stop);
 
-// The tree to score a task with subtasks by. Tests that are in none come first, and count for
+// The tree to score a task with subtasks by. Tests that are in none come first, and earn
 // nothing. A subtask without a test is the problem's fault, since its points would be free.
 absl::StatusOr<Group> GroupBySubtask(const Task& task, const StopToken& stop);
 

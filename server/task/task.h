@@ -43,6 +43,8 @@ enum class DataCheck {
   kSubtasks,
   // Some test reaches each bound of the validator. This one only warns.
   kBounds,
+  // Each allowance is for a language that this host knows. This one only warns, too.
+  kAllowances,
   // The jury's programs compile.
   kPrograms,
   // Each test can be made, and the validators accept it.

@@ -38,6 +38,8 @@ assay_library(
         "plain_decimal.h",
         "random.cc",
         "random_structures.cc",
+        "read_error.cc",
+        "read_error.h",
         "reader.cc",
         "reader_hooks.h",
         "reader_structures.cc",

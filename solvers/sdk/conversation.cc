@@ -36,10 +36,6 @@ std::string Conversation::TakeTranscript() {
   return transcript_.ToString();
 }
 
-void Conversation::OnError() {
-  throw Rejected();  // NOLINT(bugprone-std-exception-baseclass): plugins must not catch it.
-}
-
 void Conversation::TakeWritten() {
   const std::string text = writer_.Take();
   transcript_.Add(Transcript::kToProgram, text);

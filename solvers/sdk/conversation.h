@@ -14,10 +14,6 @@ namespace assay::sdk::internal {
 // wait, so an interactor never flushes.
 class Conversation final : public Reader::Hooks {
  public:
-  // Thrown at the reader's first error. An interactor's loop could otherwise go on for ever, since
-  // its exit depends on what it reads.
-  struct Rejected {};
-
   // Owns the descriptor `to_program`.
   Conversation(Reader& reader, Writer& writer, int from_program, int to_program)
       : Hooks(reader),
@@ -33,7 +29,6 @@ class Conversation final : public Reader::Hooks {
   std::string TakeTranscript();
 
   void BeforeToken(size_t position) override;
-  void OnError() override;
 
  private:
   void TakeWritten();

@@ -4,8 +4,9 @@ CXXFLAGS ?= -O2 -Wall
 ASSAY_LIB := $(abspath $(ASSAY_PREFIX))/lib/assay
 
 ifeq ($(wildcard solver.cc solver.py),solver.py)
+# The kernel reads the first line, and takes neither a byte-order mark nor CRLF there.
 plugins/$(ID): solver.py
-	install -D $< $@
+	LC_ALL=C sed '1s/^\xEF\xBB\xBF//; 1s/\r$$//' $< | install -D /dev/stdin $@
 else
 # The SDK brings its own C++ library, which may be newer than the one that this compiler links.
 # The first path to it is for the copy that a worker runs, whose installation may be anywhere.

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <system_error>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "solvers/sdk/read_error.h"
 #include "solvers/sdk/reader_hooks.h"
 
 namespace assay::sdk {
@@ -27,8 +30,7 @@ bool IsWholeNumber(std::string_view token) {
   return !token.empty() && token[0] != '0' && std::ranges::all_of(token, absl::ascii_isdigit);
 }
 
-template <typename Number>
-bool Parse(std::string_view token, Number& value) {
+bool Parse(std::string_view token, int64_t& value) {
   const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
   return error == std::errc() && end == token.data() + token.size();
 }
@@ -90,11 +92,11 @@ std::vector<int64_t> Reader::Longs(std::string_view name, int count, int64_t min
 
 double Reader::Real(std::string_view name, double min, double max) {
   const std::string_view token = NextToken();
-  std::string_view number = token;
-  if (layout_ == Layout::kFree && !token.starts_with("+-")) absl::ConsumePrefix(&number, "+");
   double value = 0;
-  const bool decimal = number.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
-  if (decimal && Parse(number, value) && value >= min && value <= max) {
+  const bool decimal = token.find_first_not_of("0123456789.eE+-") == std::string_view::npos &&
+                       (layout_ == Layout::kFree || !token.starts_with('+'));
+  if (decimal && absl::SimpleAtod(token, &value) && std::isfinite(value) && value >= min &&
+      value <= max) {
     if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnReal(name, value, min, max);
     return value;
   }
@@ -225,7 +227,7 @@ void Reader::Fail(std::string_view complaint) {
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   error_ = absl::StrFormat("line %d, column %d: %s", std::ranges::count(before, '\n') + 1,
                            std::ranges::count_if(line, StartsCharacter) + 1, complaint);
-  if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnError();
+  if (Hooks::Of(*this) != nullptr) internal::StopReading();
 }
 
 }  // namespace assay::sdk

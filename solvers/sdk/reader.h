@@ -13,8 +13,8 @@ namespace assay::sdk {
 
 // Reads and validates at once: every read has a name and bounds, both ends included.
 //
-// The first error sticks. Later reads return their least allowed value, so parsing code runs to its
-// end without checking anything, and its result is thrown away.
+// The first error ends Parse, Check or Interact, so they need not check anything. In a reader that
+// a plugin makes itself the error sticks, and later reads return their least allowed value.
 //
 // Extra spaces, tabs and blank lines never matter. Programs get an input without them: its values
 // have one space between them, and its lines end where Parse ends them.

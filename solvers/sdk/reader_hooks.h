@@ -10,8 +10,8 @@
 
 namespace assay::sdk {
 
-// Follows one reader for as long as this object lives. The reader finds it through the thread,
-// because a reader's layout has no room for another member.
+// Follows one reader for as long as this object lives, and makes it call StopReading at its first
+// error. The reader finds it through the thread, because its layout has no room for another member.
 class Reader::Hooks {
  public:
   explicit Hooks(Reader& reader) : reader_(reader), outer_(std::exchange(innermost_, this)) {}
@@ -21,7 +21,9 @@ class Reader::Hooks {
 
   // Null if the reader has none.
   static Hooks* Of(const Reader& reader) {
-    return innermost_ != nullptr && &innermost_->reader_ == &reader ? innermost_ : nullptr;
+    Hooks* hooks = innermost_;
+    while (hooks != nullptr && &hooks->reader_ != &reader) hooks = hooks->outer_;
+    return hooks;
   }
 
   // The reader is about to look for a token from `position` on.
@@ -36,7 +38,6 @@ class Reader::Hooks {
   }
   virtual void OnWord(std::string_view /*name*/, size_t /*length*/, size_t /*min*/,
                       size_t /*max*/) {}
-  virtual void OnError() {}
 
  protected:
   // `text` starts with the reader's text so far.

@@ -1,5 +1,6 @@
 #include "solvers/sdk/reader.h"
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -77,6 +78,11 @@ TEST(ReaderTest, OnlyAnOutputMayHaveAPlusBeforeAReal) {
   EXPECT_NE(ComplaintAbout("+-2.0", read, Reader::Layout::kFree), "");
   EXPECT_NE(ComplaintAbout("++2.0", read, Reader::Layout::kFree), "");
   EXPECT_NE(ComplaintAbout("+2.0", read), "");
+}
+
+TEST(ReaderTest, ARealTooSmallForADoubleIsZeroAndOneTooLargeIsWrong) {
+  EXPECT_EQ(ComplaintAbout("1e-400", [](Reader& in) { in.Real("x", 0, 0); }), "");
+  EXPECT_NE(ComplaintAbout("1e400", [](Reader& in) { in.Real("x", 0, HUGE_VAL); }), "");
 }
 
 TEST(ReaderTest, CountsDecimals) {

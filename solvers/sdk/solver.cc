@@ -6,6 +6,7 @@
 #include "solvers/sdk/cpu_time.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/plain_decimal.h"
+#include "solvers/sdk/read_error.h"
 
 namespace assay::sdk {
 namespace {
@@ -14,13 +15,22 @@ bool HasTolerance(const Comparison& comparison) {
   return comparison.absolute_tolerance || comparison.relative_tolerance;
 }
 
+// The result means nothing if the reader has an error afterwards.
+std::any ParseWhole(const Solver::Functions& functions, Reader& in) {
+  std::any parsed;
+  internal::ReadUntilError([&] {
+    parsed = functions.parse(in);
+    in.Finish();
+  });
+  return parsed;
+}
+
 }  // namespace
 
 Solver::Solution Solver::Solve(std::string_view input) const {
   Reader in(input);
   internal::CanonicalText canonical(in, input.size());
-  const std::any parsed = functions_.parse(in);
-  in.Finish();
+  const std::any parsed = ParseWhole(functions_, in);
   if (!in.ok()) return {.input_error = in.error()};
 
   Solution solution;
@@ -41,8 +51,7 @@ Solver::Solution Solver::Solve(std::string_view input) const {
 Solver::Inspection Solver::Inspect(std::string_view input) const {
   Reader in(input);
   internal::BoundsLog log(in);
-  const std::any parsed = functions_.parse(in);
-  in.Finish();
+  const std::any parsed = ParseWhole(functions_, in);
   if (!in.ok()) return {.input_error = in.error()};
 
   Inspection inspection = {.bounds = log.bounds()};
@@ -66,15 +75,21 @@ std::string Solver::Generate(Random random) const {
 Solver::Ruling Solver::Check(std::string_view input, std::string_view answer,
                              std::string_view output) const {
   Reader in(input);
-  const std::any parsed = functions_.parse(in);
+  Reader::Hooks on_input(in);
+  const std::any parsed = ParseWhole(functions_, in);
   if (!in.ok()) return {.judge_error = "input " + in.error()};
 
   Reader answer_reader(answer, Reader::Layout::kFree);
   Reader output_reader(output, Reader::Layout::kFree);
   answer_reader.StopWith(output_reader);
   output_reader.StopWith(answer_reader);
-  const double score = functions_.check(parsed, answer_reader, output_reader);
-  output_reader.Finish();
+  Reader::Hooks on_answer(answer_reader);
+  Reader::Hooks on_output(output_reader);
+  double score = 0;
+  internal::ReadUntilError([&] {
+    score = functions_.check(parsed, answer_reader, output_reader);
+    output_reader.Finish();
+  });
   if (!answer_reader.error().empty()) return {.judge_error = "answer " + answer_reader.error()};
   return {.output_error = output_reader.error(), .score = score};
 }
@@ -82,23 +97,22 @@ Solver::Ruling Solver::Check(std::string_view input, std::string_view answer,
 Solver::Interaction Solver::Interact(std::string_view input, int from_program,
                                      int to_program) const {
   Reader in(input);
-  const std::any parsed = functions_.parse(in);
+  Reader::Hooks on_input(in);
+  const std::any parsed = ParseWhole(functions_, in);
   if (!in.ok()) return {.ruling = {.judge_error = "input " + in.error()}};
 
   Reader program("", Reader::Layout::kFree);
   Writer reply;
   internal::Conversation conversation(program, reply, from_program, to_program);
   Ruling ruling;
-  try {
+  internal::ReadUntilError([&] {
     ruling.score = functions_.interact(parsed, program, reply);
     // A score of 0 is a rejection, which stands whatever the program does next.
     if (ruling.score > 0) {
       conversation.CloseOutput();
       program.Finish();
     }
-  } catch (const internal::Conversation::Rejected&) {
-    ruling.score = 0;
-  }
+  });
   ruling.output_error = program.error();
   return {.ruling = std::move(ruling),
           .reached_end = conversation.reached_end(),

@@ -38,8 +38,8 @@ namespace assay::sdk {
 //   void Check(const Input& input, Reader& answer, Reader& output);  // Optional.
 //
 // Check is for problems with several right answers. An error in `output`, or anything unread there,
-// is a wrong answer. An error in `answer` is the judge's failure. The first error in `program` ends
-// Interact with a wrong answer. Check and Interact may return a double from 0 to 1: the score.
+// is a wrong answer. An error in `answer` is the judge's failure. An error in `program` is
+// a wrong answer too. Check and Interact may return a double from 0 to 1: the score.
 class [[gnu::abi_tag("v2")]] Solver {
  public:
   // The functions, with what Parse returns as a std::any.

@@ -46,6 +46,41 @@ TEST(CheckTest, BlamesWhicheverSideFailedFirst) {
 
 void GenerateNothing(Random& /*random*/, Writer& /*out*/) {}
 
+// It would throw or never end if it went on after an error.
+int ReadUpToThree(Reader& in) {
+  for (const std::vector<int> values = {1, 2, 3};;) {
+    const int position = in.Int("position", 0, 9);
+    in.Require(position < 3, "too far");
+    if (values.at(position) == 3) return 0;
+  }
+}
+
+TEST(SolverTest, TheFirstErrorEndsParseAndCheckEvenIfTheyAreNoexcept) {
+  for (int (*const read)(Reader&) :
+       {ReadUpToThree, +[](Reader& in) noexcept { return ReadUpToThree(in); }}) {
+    const Solver solver(
+        {}, read, [](int n) { return n; }, GenerateNothing,
+        [read](const int&, Reader& answer, Reader& output) -> double {
+          return read(answer) + read(output);
+        });
+    for (const auto& [text, cause] : {std::pair("0 7", "too far"), std::pair("0", "missing")}) {
+      EXPECT_THAT(solver.Solve(text).input_error, HasSubstr(cause));
+      EXPECT_THAT(solver.Inspect(text).input_error, HasSubstr(cause));
+      EXPECT_THAT(solver.Check(text, "2", "2").judge_error, HasSubstr(cause));
+      EXPECT_THAT(solver.Check("2", text, "2").judge_error, HasSubstr(cause));
+      EXPECT_THAT(solver.Check("2", "2", text).output_error, HasSubstr(cause));
+    }
+  }
+}
+
+TEST(SolverTest, APluginsOwnReaderGoesOnAfterAnError) {
+  const auto parse = +[](Reader& in) {
+    Reader own("x");
+    return own.Int("a", 1, 9) + own.Int("b", 2, 9) + in.Int("c", 1, 9);
+  };
+  EXPECT_EQ(Solver({}, parse, [](int n) { return n; }, GenerateNothing).Solve("4").answer, "7\n");
+}
+
 // A count, that many values, an empty line and a word.
 std::vector<int> ParseList(Reader& in) {
   const int count = in.Int("n", 0, 3);

@@ -40,7 +40,7 @@ void Generate(Random& random, Writer& out) {
   out.Line(values);
 }
 
-void Check(const std::vector<int>&, Reader& answer, Reader& output) {
+void Check(const std::vector<int>&, Reader& answer, Reader& output) noexcept {
   output.Require(output.Int("sum", 0, 45) == answer.Int("sum", 0, 45), "it is not the sum");
 }
 

@@ -9,7 +9,7 @@ from assay_sdk import Description, Sample, Solver, Test
 FAULT = os.environ.get("ASSAY_PLUGIN_FAULT")
 seen = set()
 table = b"x" * (300 << 20 if FAULT == "table" else 0)
-print("a stray line")
+print("a stray line", flush=True)
 
 
 def parse(reader):

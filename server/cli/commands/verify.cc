@@ -31,7 +31,11 @@ absl::Status AddSolutions(const Path& folder, v1::VerifyProblemRequest& request)
   for (const Path& label : labels | std::views::filter(IsFolder) | std::views::filter(IsShown)) {
     const std::string name = label.filename();
     const absl::StatusOr<v1::Verdict> expected = ParseVerdict(name);
-    if (!ExpectationOfLabel(name)) RETURN_IF_ERROR(InContext(label.native(), expected.status()));
+    if (!expected.ok() && !ExpectationOfLabel(name)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(label.native(), ": ", expected.status().message(),
+                       ", or Kattis's rejected, run_time_error or brute_force"));
+    }
     ASSIGN_OR_RETURN(const std::vector<Path> files, ListFolder(label));
     for (const Path& file : files | std::views::filter(IsShown)) {
       v1::VerifyProblemRequest::Solution& solution = *request.add_solutions();

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import inspect
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from assay_sdk.reader import Reader, ReadError
 from assay_sdk.writer import Writer
 
 _USUAL_TOLERANCE = 1e-6
+_FLOATS = re.compile(r"float|[\w.]+\[float(, (float|\.\.\.))*\]")
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,10 @@ class Ruling:
     score: float | None = None
 
 
-def _returns_float(function: Callable[..., object] | None) -> bool:
-    return function is not None and inspect.signature(function).return_annotation in (
-        float,
-        "float",
-    )
+def _return_type(function: Callable[..., object] | None) -> str:
+    """As it is written, whether or not annotations are evaluated."""
+    annotation = inspect.signature(function).return_annotation if function else None
+    return annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
 
 
 def _has_tolerance(comparison: Comparison) -> bool:
@@ -47,12 +48,12 @@ class Functions:
     interact: Callable[[Any, Reader, Writer], float | None] | None
 
     def __post_init__(self) -> None:
-        self.gives_scores = _returns_float(self.check or self.interact)
+        self.gives_scores = _return_type(self.check or self.interact) == "float"
         parameters = inspect.signature(self.solve).parameters.values() if self.solve else ()
         self.solve_takes_writer = sum(one.default is one.empty for one in parameters) == 2
         self.comparison = self.description.comparison
         # No program would print a float with just the reference's digits.
-        if _returns_float(self.solve) and not _has_tolerance(self.comparison):
+        if _FLOATS.fullmatch(_return_type(self.solve)) and not _has_tolerance(self.comparison):
             self.comparison = dataclasses.replace(
                 self.comparison,
                 absolute_tolerance=_USUAL_TOLERANCE,

@@ -13,15 +13,21 @@ from assay_sdk import wire
 
 # A thread's stack is reserved whole, which a small machine may refuse.
 _MOST_STACK_MIB = 1024
-_SHOWN_FRAMES = 3
+
+
+def _describe(error: BaseException) -> str:
+    """One line, for the server's message. The place is the last one in the plugin's own file."""
+    frames = traceback.extract_tb(error.__traceback__)
+    plugin = getattr(sys.modules["__main__"], "__file__", None)
+    places = [f" (line {one.lineno}, in {one.name})" for one in frames if one.filename == plugin]
+    return f"{type(error).__name__}: {error}{places[-1] if places else ''}"
 
 
 def _run_and_exit(work: Callable[[], object]) -> NoReturn:
     try:
         work()
-    except BaseException:
-        traceback.print_exc(limit=-_SHOWN_FRAMES)
-        sys.stderr.flush()
+    except BaseException as error:
+        print(_describe(error), file=sys.stderr, flush=True)
         os._exit(1)
     os._exit(0)
 

@@ -17,12 +17,16 @@ from assay_sdk.writer import Writer
 
 Input = TypeVar("Input")
 
+# Under Assay, stdout is the channel, and a plugin may print long before it serves.
+if os.environ.pop("ASSAY_HOSTED", None):
+    sys.stdout = sys.stderr
+
 
 class Solver(Generic[Input]):
     """A problem, made of plain functions. It has either `solve` or `interact`.
 
-    `solve` returns an answer of one line, or takes a Writer too. One that is declared `-> float` is
-    compared within 1e-6, unless the description has another tolerance.
+    `solve` returns an answer of one line, or takes a Writer too. One that is declared `-> float` or
+    `-> list[float]` is compared within 1e-6, unless the description has another tolerance.
 
     `check(input, answer, output)` is for problems with several right answers. An error in `output`,
     or anything unread there, is a wrong answer. An error in `answer` is the judge's failure. An
