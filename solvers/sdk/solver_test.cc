@@ -56,8 +56,8 @@ int ReadUpToThree(Reader& in) {
 }
 
 TEST(SolverTest, TheFirstErrorEndsParseAndCheckEvenIfTheyAreNoexcept) {
-  for (int (*const read)(Reader&) :
-       {ReadUpToThree, +[](Reader& in) noexcept { return ReadUpToThree(in); }}) {
+  int (*const never_throws)(Reader&) = [](Reader& in) noexcept { return ReadUpToThree(in); };
+  for (const auto read : {&ReadUpToThree, never_throws}) {
     const Solver solver(
         {}, read, [](int n) { return n; }, GenerateNothing,
         [read](const int&, Reader& answer, Reader& output) -> double {
