@@ -12,8 +12,8 @@
 namespace assay {
 namespace {
 
-// How far out the bound lies, in its own direction.
-long double Reach(const InputFacts::Bound& bound) {
+// How far out the bound lies, in its own direction. A double would confuse neighbours near 1e18.
+auto Reach(const InputFacts::Bound& bound) {
   return std::strtold(bound.value.c_str(), nullptr) * (bound.is_upper ? 1 : -1);
 }
 

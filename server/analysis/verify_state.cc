@@ -25,7 +25,7 @@ class StateChecker {
     ASSIGN_OR_RETURN(expected.subtasks,
                      SubtasksOf(Fresh(), {.input = expected.solved.input}, stop_));
     for (int round = 0; round < 2; ++round) {
-      const absl::Status same = CheckAgain(expected);
+      absl::Status same = CheckAgain(expected);
       if (same.ok()) continue;
       if (IsTransient(same)) return same;
       return ProblemError(

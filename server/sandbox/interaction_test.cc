@@ -101,7 +101,7 @@ TEST_P(InteractionTest, EachSideHasItsOwnFiles) {
 }
 
 // An interactor that sends `text`, and then reads to the end if `heard` is set.
-auto Saying(std::string text, bool approves, std::string* heard = nullptr) {
+auto Saying(const std::string& text, bool approves, std::string* heard = nullptr) {
   return [=](ProgramLink link) -> absl::StatusOr<TrustedEnding> {
     link.start_program();
     RETURN_IF_ERROR(WriteAll(link.to_program.get(), text));

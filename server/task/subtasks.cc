@@ -45,8 +45,8 @@ absl::StatusOr<Group> GroupBySubtask(const Task& task, const StopToken& stop) {
   std::vector<std::vector<int>> found(task.tests.size());
   RETURN_IF_ERROR(ForEachInParallel(std::ssize(found), CoreCount(), [&](int64_t i) {
     const Test& test = task.tests[i];
-    absl::StatusOr<std::vector<int>> subtasks = SubtasksOf(task, test, stop);
-    if (subtasks.ok()) found[i] = *std::move(subtasks);
+    const absl::StatusOr<std::vector<int>> subtasks = SubtasksOf(task, test, stop);
+    if (subtasks.ok()) found[i] = *subtasks;
     // An operator's test that has become invalid must not stop all judging.
     const bool is_operators = test.is_added || test.given_answer;
     if (is_operators && absl::IsInvalidArgument(subtasks.status())) return absl::OkStatus();

@@ -21,10 +21,7 @@ filegroup(
 
 filegroup(
     name = "python",
-    srcs = glob([
-        "python/assay_sdk/*.py",
-        "python/assay_sdk/py.typed",
-    ]),
+    srcs = glob(["python/assay_sdk/*.py"]) + ["python/assay_sdk/py.typed"],
 )
 
 assay_library(

@@ -13,7 +13,7 @@ namespace {
 // A plugin may give each element a name of its own.
 constexpr size_t kMostNames = 1000;
 
-std::string BoundText(long double bound) {
+std::string BoundText(Exact bound) {
   return bound == std::floor(bound) ? absl::StrFormat("%.0f", bound)
                                     : PlainDecimal(static_cast<double>(bound));
 }
@@ -37,7 +37,7 @@ void BoundsLog::OnWord(std::string_view name, size_t length, size_t min, size_t 
   Note(absl::StrCat("the length of ", name), length, min, max);
 }
 
-void BoundsLog::Note(std::string_view name, long double value, long double min, long double max) {
+void BoundsLog::Note(std::string_view name, Exact value, Exact min, Exact max) {
   auto found = ranges_.find(name);
   if (found == ranges_.end()) {
     if (ranges_.size() == kMostNames) return;

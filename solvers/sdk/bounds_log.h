@@ -12,6 +12,9 @@
 
 namespace assay::sdk::internal {
 
+// Holds every int64_t and every double, on x86-64 and on ARM64.
+using Exact = long double;  // NOLINT(google-runtime-float)
+
 // Notes, for each name that a reader is given, whether a value was at either end of its widest
 // range.
 class BoundsLog final : public Reader::Hooks {
@@ -30,15 +33,14 @@ class BoundsLog final : public Reader::Hooks {
   void OnWord(std::string_view name, size_t length, size_t min, size_t max) override;
 
  private:
-  // A long double holds every int64_t.
   struct Range {
-    long double min;
-    long double max;
-    long double lowest_value;
-    long double highest_value;
+    Exact min;
+    Exact max;
+    Exact lowest_value;
+    Exact highest_value;
   };
 
-  void Note(std::string_view name, long double value, long double min, long double max);
+  void Note(std::string_view name, Exact value, Exact min, Exact max);
 
   std::map<std::string, Range, std::less<>> ranges_;
 };

@@ -89,7 +89,7 @@ struct [[gnu::abi_tag("v2")]] Description {
    private:
     template <typename Input>
     Predicate(std::function<bool(Input)> holds, std::nullptr_t)
-        : type_(&typeid(Input)), holds_([holds](const std::any& input) {
+        : type_(&typeid(Input)), holds_([holds = std::move(holds)](const std::any& input) {
             return holds(std::any_cast<const std::remove_cvref_t<Input>&>(input));
           }) {}
 

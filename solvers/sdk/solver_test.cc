@@ -158,7 +158,7 @@ double Echo(const int& secret, Reader& program, Writer& reply) {
 Solver::Interaction InteractWith(const std::string& said) {
   std::FILE* const file = std::tmpfile();
   std::fputs(said.c_str(), file);
-  std::rewind(file);
+  EXPECT_EQ(std::fseek(file, 0, SEEK_SET), 0);
   const Solver solver(
       {}, +[](Reader& in) { return in.Int("secret", 1, 9); }, Echo, GenerateNothing);
   EXPECT_TRUE(solver.gives_scores());

@@ -41,7 +41,7 @@ def seconds_to_run(program: Path, requests: Path, replies: Path) -> float:
         (os.POSIX_SPAWN_OPEN, 1, replies, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600),
     ]
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(program, [program], os.environ, file_actions=streams), 0)
+    _, status = os.waitpid(os.posix_spawn(program, (program,), os.environ, file_actions=streams), 0)
     assert status == 0
     return time.perf_counter() - start
 

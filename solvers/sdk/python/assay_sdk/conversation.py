@@ -30,7 +30,7 @@ class Transcript:
             # What separates the program's last value from this one was read only now.
             text = text.lstrip() if mark == self.FROM_PROGRAM else text
         self._mark = mark
-        if text and self._text[-1:] in (b"", b"\n"):
+        if text and self._is_at_line_start():
             self._text += mark
         self._text += text[:-1].replace(b"\n", b"\n" + mark) + text[-1:]
         if len(self._text) > 5 * self.KEPT_BYTES:
@@ -44,8 +44,11 @@ class Transcript:
         del end[: end.find(b"\n", 0, self.KEPT_BYTES // 2) + 1]
         return bytes(start.removesuffix(b"\n") + "\n…\n".encode() + end)
 
+    def _is_at_line_start(self) -> bool:
+        return not self._text or self._text.endswith(b"\n")
+
     def _end_line(self) -> None:
-        if self._text[-1:] not in (b"", b"\n"):
+        if not self._is_at_line_start():
             self._text += b"\n"
 
 

@@ -68,6 +68,7 @@ class Functions:
             return parsed
         if not reader.error:
             raise RuntimeError("parse let the error of another reader pass")
+        return None
 
     def answer(self, parsed: Any) -> tuple[bytes, float]:
         """The reference's answer, and its CPU time."""
