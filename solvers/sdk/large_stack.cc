@@ -1,5 +1,6 @@
 #include "solvers/sdk/large_stack.h"
 
+#include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -8,7 +9,27 @@
 
 #include "solvers/sdk/misuse.h"
 
+// AddressSanitizer reports false errors after an exception on a stack that it was not told of. Its
+// functions exist only if the plugin was built with it.
+#pragma weak __sanitizer_start_switch_fiber
+#pragma weak __sanitizer_finish_switch_fiber
+
 namespace assay::sdk::internal {
+namespace {
+
+thread_local const absl::FunctionRef<void()>* current_work = nullptr;
+
+bool IsSanitized() { return __sanitizer_start_switch_fiber != nullptr; }
+
+void RunCurrentWork() {
+  const void* caller_stack = nullptr;
+  size_t caller_size = 0;
+  if (IsSanitized()) __sanitizer_finish_switch_fiber(nullptr, &caller_stack, &caller_size);
+  (*current_work)();
+  if (IsSanitized()) __sanitizer_start_switch_fiber(nullptr, caller_stack, caller_size);
+}
+
+}  // namespace
 
 // The main stack cannot grow that far, since the libraries were mapped by its old limit. A thread
 // would make every allocation take a lock.
@@ -22,16 +43,18 @@ void RunOnLargeStack(size_t bytes, absl::FunctionRef<void()> work) {
   }
   madvise(stack, size, MADV_NOHUGEPAGE);  // Each child process would have to split a huge page.
 
-  static thread_local const absl::FunctionRef<void()>* current = nullptr;
-  current = &work;
+  current_work = &work;
   ucontext_t caller;
   ucontext_t callee;
   getcontext(&callee);
   callee.uc_stack = {.ss_sp = stack, .ss_size = size};
   callee.uc_link = &caller;
-  makecontext(&callee, [] { (*current)(); }, 0);
+  makecontext(&callee, RunCurrentWork, 0);
+  void* sanitizer_state = nullptr;
+  if (IsSanitized()) __sanitizer_start_switch_fiber(&sanitizer_state, stack, size);
   swapcontext(&caller, &callee);
-  current = nullptr;
+  if (IsSanitized()) __sanitizer_finish_switch_fiber(sanitizer_state, nullptr, nullptr);
+  current_work = nullptr;
   munmap(stack, size);
 }
 
