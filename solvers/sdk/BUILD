@@ -32,6 +32,7 @@ assay_library(
         "canonical_text.h",
         "conversation.cc",
         "conversation.h",
+        "cpu_stopwatch.cc",
         "plain_decimal.h",
         "random.cc",
         "random_structures.cc",
@@ -45,7 +46,7 @@ assay_library(
         "writer.cc",
     ],
     hdrs = [
-        "cpu_time.h",
+        "cpu_stopwatch.h",
         "misuse.h",
         "transcript.h",
         ":headers",

@@ -7,7 +7,7 @@
 
 #include "google/protobuf/util/time_util.h"
 #include "solvers/sdk/child_process.h"
-#include "solvers/sdk/cpu_time.h"
+#include "solvers/sdk/cpu_stopwatch.h"
 #include "solvers/sdk/describe.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/valid_utf8.h"
@@ -81,10 +81,10 @@ void Answer(const Solver& solver, const Request::Generate& request, Response::Ge
   }
 }
 
-void RecordRuling(const Solver& solver, const Solver::Ruling& ruling,
-                  std::chrono::nanoseconds start, Response::Check::Result& result) {
+void RecordRuling(const Solver& solver, const Solver::Ruling& ruling, const CpuStopwatch& stopwatch,
+                  Response::Check::Result& result) {
   using Result = Response::Check::Result;
-  *result.mutable_check_time() = TimeUtil::NanosecondsToDuration((CpuTime() - start).count());
+  *result.mutable_check_time() = TimeUtil::NanosecondsToDuration(stopwatch.Elapsed().count());
   result.set_outcome(Result::OUTCOME_ACCEPTED);
   if (!ruling.output_error.empty()) result.set_outcome(Result::OUTCOME_WRONG_ANSWER);
   if (!ruling.judge_error.empty()) result.set_outcome(Result::OUTCOME_JUDGE_FAILURE);
@@ -94,8 +94,8 @@ void RecordRuling(const Solver& solver, const Solver::Ruling& ruling,
 
 void Answer(const Solver& solver, const Request::Check::Case& one,
             Response::Check::Result& result) {
-  const std::chrono::nanoseconds start = CpuTime();
-  RecordRuling(solver, solver.Check(one.input(), one.answer(), one.output()), start, result);
+  const CpuStopwatch stopwatch;
+  RecordRuling(solver, solver.Check(one.input(), one.answer(), one.output()), stopwatch, result);
 }
 
 void Answer(const Solver& solver, const Request::Inspect& request, Response::Inspect& reply) {
@@ -114,9 +114,9 @@ void Answer(const Solver& solver, const Request::Inspect& request, Response::Ins
 void Answer(const Solver& solver, const Request::Interact& request, Response::Interact& reply) {
   constexpr int kFromProgram = 3;
   constexpr int kToProgram = 4;
-  const std::chrono::nanoseconds start = CpuTime();
+  const CpuStopwatch stopwatch;
   Solver::Interaction interaction = solver.Interact(request.input(), kFromProgram, kToProgram);
-  RecordRuling(solver, interaction.ruling, start, *reply.mutable_result());
+  RecordRuling(solver, interaction.ruling, stopwatch, *reply.mutable_result());
   reply.set_reached_end(interaction.reached_end);
   reply.set_transcript(std::move(interaction.transcript));
 }

@@ -3,7 +3,7 @@
 #include "solvers/sdk/bounds_log.h"
 #include "solvers/sdk/canonical_text.h"
 #include "solvers/sdk/conversation.h"
-#include "solvers/sdk/cpu_time.h"
+#include "solvers/sdk/cpu_stopwatch.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/plain_decimal.h"
 #include "solvers/sdk/read_error.h"
@@ -38,9 +38,9 @@ Solver::Solution Solver::Solve(std::string_view input) const {
   if (is_interactive()) return solution;
   Writer out;
   internal::wrote_plain_real = false;
-  const std::chrono::nanoseconds start = internal::CpuTime();
+  const internal::CpuStopwatch stopwatch;
   functions_.solve(parsed, out);
-  solution.time = internal::CpuTime() - start;
+  solution.time = stopwatch.Elapsed();
   solution.answer = out.Take();
   if (internal::wrote_plain_real && !has_check() && !HasTolerance(description_.comparison)) {
     internal::Misuse("Solve writes a double, so give the comparison a tolerance, or write a Fixed");
