@@ -18,6 +18,8 @@ dependencies:
   - cli11=2.7.2
   - libabseil=20260107.1
   - libarchive=3.8.9
+  - libboost-devel=1.91.0
+  - libcurl=8.23.0
   - libgrpc=1.78.1
   - libhwy=1.4.0
   - libpq=18.6

@@ -132,3 +132,17 @@ end_to_end_test(
         "manual",
     ],
 )
+
+end_to_end_test(name = "http_test")
+
+end_to_end_test(
+    name = "judge0_test",
+    data = ["//docs"],
+)
+
+end_to_end_test(name = "callbacks_test")
+
+end_to_end_test(
+    name = "run_code_test",
+    tags = ["unsanitized"],
+)

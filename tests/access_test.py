@@ -1,42 +1,17 @@
 """Tokens, roles and TLS."""
 
-import subprocess
 from pathlib import Path
 
 import grpc
 import pytest
+from credentials import ADMIN_ONLY, METHODS, OPEN_TO, certify, token, write_tokens
 from packages import SUM_IN_C, cases, definition, one_test, write
 
 from assay.v1 import grader_service_pb2, judge_service_pb2, problem_service_pb2
 from harness import PATIENCE, Server, fails_with, program, verdict, wait_until
 
-ROLES = {"nagios": "monitor", "kim": "submit", "lee": "submit", "site": "judge", "root": "admin"}
-METHODS = {
-    method.name: method
-    for module in (grader_service_pb2, judge_service_pb2, problem_service_pb2)
-    for service in module.DESCRIPTOR.services_by_name.values()
-    for method in service.methods
-}
-OPEN_TO = {
-    "nagios": "ListTimings GetHost",
-    "kim": "ListProblems GetProblem CreateSubmission WatchSubmission WaitSubmission "
-    "CancelSubmission GetSubmission ListSubmissions RunProgram BatchGetSubmissions WatchChanges",
-}
-ADMIN_ONLY = {"UploadProblem", "AddTest", "VerifyProblem", "Rejudge", "DeleteSubmissions"}
-ADMIN_ONLY |= {"PutProblem", "UpdateProblem", "DeleteProblem", "PutTest", "RemoveTest"}
 LEAKER = """#include <stdio.h>
 int main() { char s[99]; fgets(s, 99, stdin); fputs(s, stderr); puts(s); return %d; }"""
-
-
-def token(name):
-    return f"secret-token-of-{name}"
-
-
-def write_tokens(path, roles=ROLES):
-    lines = (f"{name} {role} {token(name)}\n" for name, role in roles.items())
-    draft = path.with_suffix(".new")
-    draft.write_text("# name role token\n" + "".join(lines))
-    return draft.replace(path)
 
 
 class As(grpc.UnaryUnaryClientInterceptor, grpc.UnaryStreamClientInterceptor):
@@ -304,17 +279,6 @@ def test_the_flag_allows_it(assay):
     # An address for documentation, which no machine has: the server gets as far as trying it.
     assay("serve", "--listen", "192.0.2.1:0", "--allow-unauthenticated", status=3)
     assert "cannot listen" in assay.stderr
-
-
-def certify(folder, name, signer=None):
-    """Returns the flags that present the certificate."""
-    certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
-    command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
-    command += ["-noenc", "-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
-    if signer:
-        command += ["-CA", folder / f"{signer}.pem", "-CAkey", folder / f"{signer}.key"]
-    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    return "--tls-cert", certificate, "--tls-key", key
 
 
 def test_tls_and_mutual_tls(serve, assay, tmp_path):

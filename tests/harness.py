@@ -142,6 +142,8 @@ class Daemon:
             )
         self.greeting = self.process.stdout.readline().decode()
         assert self.greeting.startswith(greeting), log.read_text()
+        if "--http" in flags:
+            self.url = self.process.stdout.readline().decode().split()[-1]
         if "--metrics" in flags:
             self.metrics_url = self.process.stdout.readline().decode().split()[-1]
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 # Compiled into the program, so they leave no file of their own.
-HEADER_LIBRARIES = {"cli11", "libhwy", "tomlplusplus"}
+HEADER_LIBRARIES = {"cli11", "libboost-headers", "libhwy", "tomlplusplus"}
 
 
 def main() -> None:

@@ -40,6 +40,7 @@ assay_binary(
         ":cli11",
         "//server/db",
         "//server/formats",
+        "//server/http",
         "//server/judging",
         "//server/languages",
         "//server/records",

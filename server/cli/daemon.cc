@@ -86,9 +86,10 @@ absl::Status Daemon::Open(const Backend::Options& options) {
   return absl::OkStatus();
 }
 
-absl::Status Daemon::Announce(std::string_view event, std::string_view line,
+absl::Status Daemon::Announce(std::string_view event, const std::vector<std::string>& lines,
                               std::vector<Log::Field> fields) {
-  std::string text = absl::StrCat(Printable(line), "\n");
+  std::string text;
+  for (const std::string& line : lines) absl::StrAppend(&text, Printable(line), "\n");
   std::string metrics_url;
   if (!metrics_address_.empty()) {
     ASSIGN_OR_RETURN(metrics_, MetricsEndpoint::Start(metrics_address_, backend_->metrics(),

@@ -30,7 +30,7 @@ class Daemon {
   // Opens the backend, and starts its maintenance.
   absl::Status Open(const Backend::Options& options);
   // Starts the metrics, and says in the log and on stdout that it is ready.
-  absl::Status Announce(std::string_view event, std::string_view line,
+  absl::Status Announce(std::string_view event, const std::vector<std::string>& lines,
                         std::vector<Log::Field> fields);
 
   // Waits for SIGTERM or SIGINT. Then `drain` and the jobs have until one deadline to finish.

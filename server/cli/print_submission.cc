@@ -114,6 +114,10 @@ void PrintProgram(const v1::Submission& submission) {
   } else if (!program.tests().empty()) {
     Print(TestTable(std::vector(program.tests().begin(), program.tests().end())) + "\n");
   }
+  if (program.has_run()) {
+    PrintBlock("output", program.run().output());
+    if (!program.run().errors().empty()) PrintBlock("stderr", program.run().errors());
+  }
   PrintGroups(program);
   PrintFirstFailure(submission);
   for (const std::string& invalid : program.invalid_tests())

@@ -112,7 +112,7 @@ absl::StatusOr<std::string> Session::ProblemId(const std::string& argument) {
 }
 
 absl::Status Session::CheckProblemExists(const std::string& id) {
-  if (id.empty() || id == kDefinitionId) return absl::OkStatus();
+  if (id.empty() || id == kDefinitionId || id == kRunId) return absl::OkStatus();
   v1::GetProblemRequest request;
   request.set_problem(id);
   const absl::Status status = Call<v1::Problem>(request).status();

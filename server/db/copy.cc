@@ -31,7 +31,7 @@ struct TableCopy {
   std::string_view types;
 };
 
-constexpr std::array<TableCopy, 7> kTables = {{
+constexpr std::array<TableCopy, 8> kTables = {{
     {.table = "submissions",
      .columns = "id, problem, verdict, create_time_us, caller, contestant, request_id, "
                 "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record",
@@ -43,6 +43,7 @@ constexpr std::array<TableCopy, 7> kTables = {{
      .types = "iiiibbb"},
     {.table = "details", .columns = "submission_id, record", .types = "ib"},
     {.table = "earlier_results", .columns = "submission_id, record", .types = "ib"},
+    {.table = "callbacks", .columns = "submission_id, url, tries, due_us", .types = "itii"},
     // Without their runners, they all wait.
     {.table = "jobs",
      .columns =

@@ -170,6 +170,15 @@ constexpr auto kPostgresMigrations = std::to_array<Migration>({
       CREATE INDEX revision_files_by_hash ON revision_files (hash);
       CREATE INDEX shelf_by_hash ON shelf (hash);
     )sql"},
+    {.version = 5, .sql = R"sql(
+      CREATE TABLE callbacks (
+        submission_id BIGINT PRIMARY KEY,
+        url TEXT NOT NULL,
+        tries BIGINT NOT NULL DEFAULT 0,
+        due_us BIGINT
+      );
+      CREATE INDEX due_callbacks ON callbacks (due_us) WHERE due_us IS NOT NULL;
+    )sql"},
 });
 static_assert(kPostgresMigrations.back().version == kSchemaVersion);
 

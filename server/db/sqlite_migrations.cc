@@ -147,6 +147,15 @@ constexpr auto kSqliteMigrations = std::to_array<Migration>({
       CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;
       INSERT INTO counters VALUES ('expired_position', 0), ('erasures', 0);
     )sql"},
+    {.version = 5, .sql = R"sql(
+      CREATE TABLE callbacks (
+        submission_id INTEGER PRIMARY KEY,
+        url TEXT NOT NULL,
+        tries INTEGER NOT NULL DEFAULT 0,
+        due_us INTEGER  -- Null until the submission has ended.
+      ) STRICT;
+      CREATE INDEX due_callbacks ON callbacks (due_us) WHERE due_us IS NOT NULL;
+    )sql"},
 });
 static_assert(kSqliteMigrations.back().version == kSchemaVersion);
 

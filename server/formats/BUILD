@@ -27,6 +27,7 @@ assay_library(
     copts = ["-O1"],
     visibility = [
         "//server/cli:__pkg__",
+        "//server/http:__subpackages__",
         "//server/service:__pkg__",
     ],
     deps = [
@@ -85,6 +86,7 @@ assay_library(
     hdrs = ["tps/test_plan.h"],
     deps = [
         "//server/text",
+        "//server/text:command_line",
         "@env//:re2",
     ],
 )

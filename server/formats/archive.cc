@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "server/formats/package_files.h"
@@ -71,36 +72,51 @@ absl::Status EntryError(const Path& name, const absl::Status& status) {
                                       : "its name is too long, or that of another entry"));
 }
 
+using ZipReader = std::unique_ptr<archive, int (*)(archive*)>;
+
+ZipReader NewZipReader() {
+  ZipReader reader(archive_read_new(), archive_read_free);
+  // Without the directory at its end, half a file would pass for a package with fewer tests.
+  archive_read_support_format_zip_seekable(reader.get());
+  return reader;
+}
+
+absl::Status ForEachEntry(archive* reader, int max_entries,
+                          absl::FunctionRef<absl::Status(const Path&, archive_entry*)> visit) {
+  archive_entry* entry = nullptr;
+  for (int count = 0;; ++count) {
+    const int result = archive_read_next_header(reader, &entry);
+    if (result == ARCHIVE_EOF) return absl::OkStatus();
+    if (result < ARCHIVE_WARN) return Damaged(reader);
+    if (count == max_entries) {
+      return absl::InvalidArgumentError(absl::StrCat("it has more than ", count, " entries"));
+    }
+    ASSIGN_OR_RETURN(const Path name, NameOf(entry));
+    RETURN_IF_ERROR(visit(name, entry));
+  }
+}
+
 }  // namespace
 
 absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop, int64_t max_bytes) {
   ASSIGN_OR_RETURN(const Fd file, OpenFile(zip, O_RDONLY));
-  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
-  // Without the directory at its end, half a file would pass for a package with fewer tests.
-  archive_read_support_format_zip_seekable(reader.get());
+  const ZipReader reader = NewZipReader();
   if (archive_read_open_fd(reader.get(), file.get(), 1 << 16) != ARCHIVE_OK) {
     return Damaged(reader.get());
   }
   std::vector<std::pair<Path, std::string>> links;
   int64_t total = 0;
-  archive_entry* entry = nullptr;
-  for (int count = 0;; ++count) {
-    const int result = archive_read_next_header(reader.get(), &entry);
-    if (result == ARCHIVE_EOF) break;
-    if (result < ARCHIVE_WARN) return Damaged(reader.get());
-    if (count == PackageFiles::kMaxFiles) {
-      return absl::InvalidArgumentError(absl::StrCat("it has more than ", count, " entries"));
-    }
-    ASSIGN_OR_RETURN(const Path name, NameOf(entry));
-    if (archive_entry_filetype(entry) == AE_IFDIR || !name.has_filename()) continue;
+  const auto unpack = [&](const Path& name, archive_entry* entry) {
+    if (archive_entry_filetype(entry) == AE_IFDIR || !name.has_filename()) return absl::OkStatus();
     RETURN_IF_ERROR(EntryError(name, MakeFolder((folder / name).parent_path())));
     if (const char* target = archive_entry_symlink(entry); target != nullptr) {
       links.emplace_back(name, target);
-    } else {
-      RETURN_IF_ERROR(EntryError(name, CopyEntry(reader.get(), archive_entry_size(entry),
-                                                 folder / name, max_bytes, total, stop)));
+      return absl::OkStatus();
     }
-  }
+    return EntryError(name, CopyEntry(reader.get(), archive_entry_size(entry), folder / name,
+                                      max_bytes, total, stop));
+  };
+  RETURN_IF_ERROR(ForEachEntry(reader.get(), PackageFiles::kMaxFiles, unpack));
   // Last, when every folder is a real one, so that nothing is written through a link.
   for (const auto& [name, target] : links) {
     if (symlink(target.c_str(), (folder / name).c_str()) != 0) {
@@ -108,6 +124,36 @@ absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop, i
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::map<std::string, std::string>> UnzipInMemory(std::string_view zip,
+                                                                 int64_t max_bytes,
+                                                                 int max_entries) {
+  const ZipReader reader = NewZipReader();
+  if (archive_read_open_memory(reader.get(), zip.data(), zip.size()) != ARCHIVE_OK) {
+    return Damaged(reader.get());
+  }
+  std::map<std::string, std::string> files;
+  int64_t total = 0;
+  const auto read = [&](const Path& name, archive_entry* entry) {
+    if (archive_entry_symlink(entry) != nullptr) {
+      return absl::InvalidArgumentError(Quote(name.native()) + " is a link");
+    }
+    const bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
+    const Path path = (is_folder ? name / "" : name).lexically_normal();
+    if (path == ".") return absl::OkStatus();
+    std::string& bytes = files[path] = "";
+    for (std::array<char, 1 << 16> buffer; total <= max_bytes;) {
+      const ssize_t count = archive_read_data(reader.get(), buffer.data(), buffer.size());
+      if (count <= 0) return count == 0 ? absl::OkStatus() : Damaged(reader.get());
+      bytes.append(buffer.data(), count);
+      total += count;
+    }
+    return absl::InvalidArgumentError(
+        absl::StrCat("it is over the limit of ", max_bytes >> 10, " KiB in all"));
+  };
+  RETURN_IF_ERROR(ForEachEntry(reader.get(), max_entries, read));
+  return files;
 }
 
 absl::Status Zip(const Path& folder, const Path& zip, const StopToken& stop) {

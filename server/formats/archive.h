@@ -2,6 +2,9 @@
 #define SERVER_FORMATS_ARCHIVE_H_
 
 #include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
 
 #include "server/os/file.h"
 #include "server/os/stop_token.h"
@@ -14,6 +17,11 @@ inline constexpr int64_t kMaxUnzippedBytes = 8192 * kMiB;
 // `max_bytes` or the limits of PackageFiles, is INVALID_ARGUMENT.
 absl::Status Unzip(const Path& zip, const Path& folder, const StopToken& stop,
                    int64_t max_bytes = kMaxUnzippedBytes);
+
+// The same in memory, by path. A folder's path ends in "/". It refuses links.
+absl::StatusOr<std::map<std::string, std::string>> UnzipInMemory(std::string_view zip,
+                                                                 int64_t max_bytes,
+                                                                 int max_entries);
 
 // Packs a folder's regular files into a new zip file, without compressing them.
 absl::Status Zip(const Path& folder, const Path& zip, const StopToken& stop);

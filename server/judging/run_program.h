@@ -3,11 +3,25 @@
 #ifndef SERVER_JUDGING_RUN_PROGRAM_H_
 #define SERVER_JUDGING_RUN_PROGRAM_H_
 
+#include <string>
+
 #include "assay/v1/judge_service.pb.h"
 #include "server/languages/toolchains.h"
 #include "server/task/task.h"
 
 namespace assay {
+
+// The output has to fit into the reply.
+inline constexpr int64_t kMaxRunOutputBytes = 32 * kMiB;
+// With less, the kernel may have no room for the arguments.
+inline constexpr int64_t kLeastStackBytes = 512 << 10;
+
+// A language for plain runs alone, whose source is a script that runs their files.
+inline constexpr const char* kProjectLanguage = "project";
+
+// Like AdmitProgram, and refuses options that the language does not take.
+absl::StatusOr<std::string> AdmitRun(const Task& task, const LanguageDefinitions& languages,
+                                     const v1::RunProgramRequest& request);
 
 // Refuses limits, arguments, files and comparisons that no run could take.
 absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& request);

@@ -28,14 +28,6 @@ constexpr double kBorderlineFactor = 1.2;
 constexpr int kBorderlineReruns = 2;
 constexpr size_t kShownErrorBytes = 2048;
 
-RunLimits ToRunLimits(const v1::Limits& limits, int64_t output_bytes) {
-  const absl::Duration time = FromProto(limits.cpu_time());
-  return {.cpu_time = time,
-          .wall_time = (2 * time) + absl::Seconds(1),
-          .memory_bytes = limits.memory_bytes(),
-          .output_bytes = output_bytes};
-}
-
 // The limit leaves room for any right output. Where several are right, one may be far longer than
 // the jury's answer.
 int64_t OutputLimit(const v1::Limits& limits, const Task& task, const Case& test) {
@@ -103,7 +95,9 @@ v1::Verdict VerdictOfEnding(const RunResult& run) {
 
 absl::StatusOr<TestRun> TestRunner::Run(const Invocation& invocation, const StopToken& stop) const {
   const auto run_once = [&](RunSpec spec) {
-    spec.work_files = invocation.files;
+    spec.work_files.insert(invocation.files.begin(), invocation.files.end());
+    spec.merge_errors = options_.merge_stderr();
+    spec.keep_work_files = !options_.returned_files().empty();
     return RunAlone(*runner_, invocation.program_files, std::move(spec),
                     {.input = invocation.input}, stop);
   };
@@ -174,14 +168,26 @@ absl::StatusOr<TestRun> TestRunner::RunPasses(const Task& task, const Case& test
 TestRunner TestRunner::WithTimeFactor(double factor) const {
   v1::Limits limits = limits_;
   *limits.mutable_cpu_time() = ToProto(FromProto(limits.cpu_time()) * factor);
-  return {*runner_, executable_, limits};
+  return {*runner_, executable_, limits, options_};
+}
+
+RunLimits TestRunner::ToRunLimits(int64_t output_bytes) const {
+  const absl::Duration time = FromProto(limits_.cpu_time());
+  return {.cpu_time = time,
+          .wall_time = options_.has_wall_time() ? FromProto(options_.wall_time())
+                                                : (2 * time) + absl::Seconds(1),
+          .memory_bytes = limits_.memory_bytes(),
+          .output_bytes = output_bytes,
+          .stack_bytes = options_.stack_bytes(),
+          .processes = options_.processes() == 0 ? executable_.processes() : options_.processes()};
 }
 
 absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
                                                      const std::vector<std::string>& arguments,
                                                      RunOnce run_once) const {
-  const RunLimits limits = ToRunLimits(limits_, output_bytes);
+  const RunLimits limits = ToRunLimits(output_bytes);
   RunSpec spec = executable_.Spec(limits, arguments);
+  spec.limits.processes = limits.processes;
   spec.limits.cpu_time *= kBorderlineFactor;
   for (int round = 0, earlier_runs = 0;; ++round) {
     ASSIGN_OR_RETURN(CheckedRun checked, run_once(spec));
@@ -239,8 +245,7 @@ TestRun TestRunner::ToTestRun(CheckedRun checked, int64_t output_bytes) const {
     // The JVM also says that it is out of memory when it cannot start a thread.
     run.exceeded = run.reached_process_limit ? Limit::kProcesses : Limit::kMemory;
   }
-  RunLimits limits = ToRunLimits(limits_, output_bytes);
-  limits.processes = executable_.processes();
+  const RunLimits limits = ToRunLimits(output_bytes);
   v1::TestResult result;
   *result.mutable_execution() = ToExecution(run);
   result.set_transcript(std::move(checked.transcript));
@@ -261,6 +266,8 @@ TestRun TestRunner::ToTestRun(CheckedRun checked, int64_t output_bytes) const {
   }
   return {.result = std::move(result),
           .output = std::move(run.output),
+          .errors = std::move(run.errors),
+          .work_files = std::move(run.work_files),
           .feedback = std::move(feedback)};
 }
 

@@ -26,6 +26,9 @@ struct TestRun {
   // Without a name.
   v1::TestResult result;
   std::string output;
+  // These two are as in a RunResult.
+  std::string errors;
+  std::map<std::string, std::string> work_files;
   // See CheckResult.
   std::string feedback;
 };
@@ -44,8 +47,12 @@ class TestSubject {
 // Thread-safe.
 class TestRunner final : public TestSubject {
  public:
-  TestRunner(Runner& runner, Executable executable, v1::Limits limits)
-      : runner_(&runner), executable_(std::move(executable)), limits_(std::move(limits)) {}
+  // Of `options`, it heeds the limits and what becomes of stderr and of files.
+  TestRunner(Runner& runner, Executable executable, v1::Limits limits, v1::RunOptions options = {})
+      : runner_(&runner),
+        executable_(std::move(executable)),
+        limits_(std::move(limits)),
+        options_(std::move(options)) {}
 
   // A run that is not on one of a task's tests.
   struct Invocation {
@@ -69,6 +76,7 @@ class TestRunner final : public TestSubject {
  private:
   using RunOnce = absl::FunctionRef<absl::StatusOr<CheckedRun>(const RunSpec&)>;
 
+  RunLimits ToRunLimits(int64_t output_bytes) const;
   // Repeats a run that was killed from outside, or that ended just above the time limit.
   absl::StatusOr<CheckedRun> RunWithReruns(int64_t output_bytes,
                                            const std::vector<std::string>& arguments,
@@ -85,6 +93,7 @@ class TestRunner final : public TestSubject {
   Runner* runner_;
   Executable executable_;
   v1::Limits limits_;
+  v1::RunOptions options_;
 };
 
 }  // namespace assay

@@ -123,6 +123,14 @@ absl::StatusOr<Definition> Resolve(const DefinitionFile& file,
 
 }  // namespace
 
+bool Definition::TakesCompilerArguments() const {
+  return std::ranges::count(data.compile(), "{compiler_arguments}") > 0;
+}
+
+bool Definition::TakesRuntimeArguments() const {
+  return std::ranges::count(data.run(), "{runtime_arguments}") > 0;
+}
+
 bool Definition::IsSource(const Path& file) const {
   const std::string extension = file.extension();
   return std::ranges::count(data.extensions(), extension) > 0 ||

@@ -19,6 +19,14 @@ struct Definition {
   // Whether the file has one of its extensions, as it is or in lower case.
   bool IsSource(const Path& file) const;
 
+  // Its id, or that of the language which it is a variant of.
+  const std::string& BaseOf(const std::string& id) const {
+    return data.variant_of().empty() ? id : data.variant_of();
+  }
+
+  bool TakesCompilerArguments() const;
+  bool TakesRuntimeArguments() const;
+
   // A variant's has the fields that it inherits.
   v1::LanguageDefinition data;
   absl::StatusOr<Toolchain> toolchain = absl::NotFoundError("not installed");

@@ -63,6 +63,10 @@ bool RunsFromSource(const Definition& language) {
   return absl::StrContains(absl::StrJoin(language.data.run(), " "), "{main");
 }
 
+bool IsInterpreted(const Definition& language) {
+  return std::ranges::count(language.data.run(), "{main}") > 0;
+}
+
 std::string MainClassInJava(const Sources& sources, const Definition& language) {
   std::string main_class;
   std::tuple<JavaMain, bool, bool> best;

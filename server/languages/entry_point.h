@@ -21,6 +21,9 @@ bool NeedsMainFile(const Definition& language);
 // Whether a program needs its source files when it runs.
 bool RunsFromSource(const Definition& language);
 
+// Whether its main source file is what runs, so that compiling is only a check.
+bool IsInterpreted(const Definition& language);
+
 // The class with the best `main`, by the Java sources alone. Empty if there surely is none.
 std::string MainClassInJava(const Sources& sources, const Definition& language);
 

@@ -51,6 +51,22 @@ void RemoveSecretSources(const Sources& sources, const Definition& language, con
   }
 }
 
+// Such a script starts from the working folder, where it can import what lies or is made there.
+bool IsPlainScript(const Sources& sources, const Definition& language) {
+  return sources.options.plain() && sources.files.size() == 1 && IsInterpreted(language);
+}
+
+std::vector<std::string> StandardUnlessGiven(const Sources& sources, const Definition& language) {
+  std::vector<std::string> standard = StandardArguments(language.data, sources.standard);
+  // Some compilers refuse a second one.
+  std::erase_if(standard, [&](const std::string& own) {
+    return std::ranges::any_of(sources.options.compiler_arguments(), [&](const std::string& given) {
+      return given.substr(0, given.find('=')) == own.substr(0, own.find('='));
+    });
+  });
+  return standard;
+}
+
 }  // namespace
 
 Language::Identity Language::identity() const {
@@ -185,9 +201,10 @@ absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
       sources.main.empty() ? *std::ranges::min_element(names, {}, depth) : sources.main;
 
   Placeholders placeholders = ToolPlaceholders(definition_);
-  placeholders["{main}"] = {"/program/" + main};
-  placeholders["{main_stem}"] = {Path("/program/" + main).replace_extension()};
-  placeholders["{main_folder}"] = {Path("/program/" + main).parent_path()};
+  const Path main_path = Path(IsPlainScript(sources, definition_) ? "/tmp" : "/program") / main;
+  placeholders["{main}"] = {main_path};
+  placeholders["{main_stem}"] = {Path(main_path).replace_extension()};
+  placeholders["{main_folder}"] = {main_path.parent_path()};
   placeholders["{others}"] = {};
   for (const std::string& name : names) {
     placeholders["{sources}"].push_back("/program/" + name);
@@ -197,8 +214,27 @@ absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
   const bool is_java = data.entry() == v1::LanguageDefinition::ENTRY_JAVA_CLASS;
   placeholders["{class}"] = {is_java ? MainClassInJava(sources, definition_) : "Main"};
   placeholders["{defines}"] = DefineArguments(data, sources.defines);
-  placeholders["{standard}"] = StandardArguments(data, sources.standard);
+  placeholders["{standard}"] = StandardUnlessGiven(sources, definition_);
+  const v1::RunOptions& options = sources.options;
+  placeholders["{compiler_arguments}"] = {options.compiler_arguments().begin(),
+                                          options.compiler_arguments().end()};
+  placeholders["{runtime_arguments}"] = {options.runtime_arguments().begin(),
+                                         options.runtime_arguments().end()};
   return placeholders;
+}
+
+RunSpec Language::CompileSpec(const Sources& sources, const Placeholders& placeholders) const {
+  if (IsPlainScript(sources, definition_)) return {};
+  RunLimits limits = compile_limits_;
+  if (sources.options.has_compile_time()) {
+    limits.wall_time = std::min(limits.wall_time, FromProto(sources.options.compile_time()));
+  }
+  RunSpec spec =
+      CommandSpec(definition_, definition_.data.compile(), placeholders, limits, sources.defines);
+  if (!sources.options.plain()) return spec;
+  // The caller's arguments may name them.
+  for (const auto& [name, bytes] : sources.resources) spec.work_files[name] = Content::Own(bytes);
+  return spec;
 }
 
 absl::StatusOr<FolderCache::Handle> Language::SharedFilesFor(Purpose purpose,
@@ -242,7 +278,10 @@ absl::Status Language::Fill(const Path& folder, const Sources& sources, RunSpec 
     return CopyCompiledFiles(from, to, {data.outputs().begin(), data.outputs().end()}, max_bytes);
   };
   const auto compile = [&] {
-    return RunTool(runner_, spec, data.compile_runs_source(), copy, program, stop);
+    // Arguments can make a compiler run anything.
+    const bool runs_source =
+        data.compile_runs_source() || !sources.options.compiler_arguments().empty();
+    return RunTool(runner_, spec, runs_source, copy, program, stop);
   };
   ASSIGN_OR_RETURN(RunResult run, compile());
   std::string second_reason;
@@ -258,6 +297,7 @@ absl::Status Language::Fill(const Path& folder, const Sources& sources, RunSpec 
   if (replaces_source) TempFolder::RemoveTree(source);
   RemoveSecretSources(sources, definition_, program);
   build.compilation.set_output(PrintableLines(run.errors + run.output, kShownOutputBytes));
+  build.compilation.set_timed_out(run.exceeded == Limit::kCpu || run.exceeded == Limit::kWall);
   if (run.succeeded() && !lacks_output)
     return WriteFile(folder / "output", build.compilation.output());
   build.reason = run.succeeded() ? "the compiler made no program, as it does for a library"
@@ -285,15 +325,21 @@ absl::StatusOr<Build> Language::CompileAs(Purpose purpose, Sources sources,
   Executable::Parts parts = {.definition = &definition_,
                              .language = id_,
                              .defines = sources.defines,
-                             .has_several_files = sources.files.size() > 1};
+                             .has_several_files = sources.files.size() > 1,
+                             .may_not_start = !sources.options.compiler_arguments().empty()};
   ASSIGN_OR_RETURN(parts.placeholders, PrepareSources(sources));
-  sources.files.merge(sources.resources);
+  const RunSpec spec = CompileSpec(sources, parts.placeholders);
+  if (IsPlainScript(sources, definition_)) {
+    const auto& [name, text] = *sources.files.begin();
+    parts.work_files[name] = Content::Own(text);
+    sources.files.clear();  // So all scripts share one empty entry of the cache.
+  } else {
+    sources.files.merge(sources.resources);
+  }
   if (data.precompiled().for_running()) {
     ASSIGN_OR_RETURN(parts.shared,
                      BlameHost("cannot compile", SharedFilesFor(purpose, sources, stop)));
   }
-  const RunSpec spec = CommandSpec(definition_, data.compile(), parts.placeholders, compile_limits_,
-                                   sources.defines);
   Build build;
   const auto fill = [&](const Path& folder) {
     ASSIGN_OR_RETURN(const FolderCache::Handle shared, SharedFilesFor(purpose, sources, stop));

@@ -33,11 +33,7 @@ class Language {
         precompiler_(definition, runner, cache) {}
 
   const std::string& id() const { return id_; }
-  // Its id, or that of the language which it is a variant of.
-  const std::string& base_id() const {
-    const std::string& base = definition_.data.variant_of();
-    return base.empty() ? id_ : base;
-  }
+  const std::string& base_id() const { return definition_.BaseOf(id_); }
   const Definition& definition() const { return definition_; }
 
   // Asks the tool for its version, unless that is known.
@@ -93,6 +89,7 @@ class Language {
 
   absl::StatusOr<Build> CompileAs(Purpose purpose, Sources sources, const StopToken& stop) const;
   absl::StatusOr<Placeholders> PrepareSources(Sources& sources) const;
+  RunSpec CompileSpec(const Sources& sources, const Placeholders& placeholders) const;
   // What the sources get in /shared. It may be null.
   absl::StatusOr<FolderCache::Handle> SharedFilesFor(Purpose purpose, const Sources& sources,
                                                      const StopToken& stop) const;

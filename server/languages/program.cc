@@ -19,7 +19,11 @@ bool AreIntact(const FolderCache::Handle& files, const FolderCache::Handle& shar
 RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>& arguments) const {
   const v1::LanguageDefinition& data = parts_.definition->data;
   const int64_t memory_mib = limits.memory_bytes / kMiB;
-  const int64_t stack_mib = std::min<int64_t>(memory_mib, 1024);
+  int64_t stack_mib = std::min<int64_t>(memory_mib, 1024);
+  // A runtime that counts its own stack has to stop before the kernel does.
+  if (limits.stack_bytes != 0) {
+    stack_mib = std::clamp<int64_t>((limits.stack_bytes / kMiB) - 1, 1, stack_mib);
+  }
   Placeholders placeholders = parts_.placeholders;
   placeholders["{memory_mib}"] = {absl::StrCat(memory_mib)};
   placeholders["{memory_hex}"] = {absl::StrCat(absl::Hex(limits.memory_bytes))};
@@ -30,12 +34,15 @@ RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>
 
   RunSpec spec = CommandSpec(*parts_.definition, data.run(), placeholders, limits, parts_.defines);
   spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
+  // A failure to start is then an exit code, and not the sandbox's fault.
+  if (parts_.may_not_start) spec.arguments.insert(spec.arguments.begin(), "/usr/bin/env");
   // First, so that getenv finds these before a macro of the same name.
   const std::vector<std::string> variables = Expand(data.run_environment(), placeholders);
   spec.environment.insert(spec.environment.begin(), variables.begin(), variables.end());
   spec.program_folder = folder();
   if (parts_.shared != nullptr) spec.shared_folder = parts_.shared->path;
   spec.link_program_files = parts_.has_several_files;
+  spec.work_files = parts_.work_files;
   spec.limits.memory_bytes += data.runtime_memory_mib() * kMiB;
   spec.files_are_intact = [files = parts_.files, shared = parts_.shared] {
     return AreIntact(files, shared);
@@ -44,11 +51,6 @@ RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>
 }
 
 bool Executable::IsIntact() const { return AreIntact(parts_.files, parts_.shared); }
-
-const std::string& Executable::base_language() const {
-  const std::string& base = parts_.definition->data.variant_of();
-  return base.empty() ? parts_.language : base;
-}
 
 std::string Executable::entry_point() const {
   const bool is_class =

@@ -31,6 +31,8 @@ struct Sources {
   Files resources;
   // Those of `files` that a compiled program must not find beside itself.
   std::set<std::string> secrets;
+  // Of these, compiling heeds the arguments, the time and `plain`.
+  v1::RunOptions options;
 };
 
 // A compiled program. Cheap to copy.
@@ -47,6 +49,10 @@ class Executable {
     FolderCache::Handle shared;
     // Whether it finds its other files by relative names.
     bool has_several_files = false;
+    // For its working folder.
+    std::map<std::string, Content> work_files;
+    // Whether a caller's arguments may have made the compiler leave something else than a program.
+    bool may_not_start = false;
   };
 
   explicit Executable(Parts parts) : parts_(std::move(parts)) {}
@@ -54,14 +60,13 @@ class Executable {
   RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
 
   bool IsIntact() const;
-  // The id of its language, or of the one which that is a variant of.
-  const std::string& base_language() const;
+  const std::string& base_language() const { return parts_.definition->BaseOf(parts_.language); }
   // The file or class that it starts from.
   std::string entry_point() const;
   // Has its sources, and what was compiled from them.
   Path folder() const { return parts_.files->path / "program"; }
 
-  // How many processes and threads it may have.
+  // How many processes and threads its language allows.
   int processes() const { return ProcessesOf(*parts_.definition); }
 
   // Whether stderr has the runtime's message for running out of memory.

@@ -146,13 +146,18 @@ bool IsSourceOrHeader(const std::string& path, const Definition& language) {
   return language.IsSource(path) || path.ends_with(".h") || path.ends_with(".hpp");
 }
 
-SubmittedSources SourcesOf(const v1::Program& program, const Definition& language) {
-  SubmittedSources submitted = {.sources = {.main_class = NamedClassOf(program, language)}};
+SubmittedSources SourcesOf(const v1::Program& program, const Definition& language,
+                           const v1::RunOptions& options) {
+  SubmittedSources submitted = {
+      .sources = {.main_class = NamedClassOf(program, language), .options = options}};
   Files& files = submitted.sources.files;
   if (program.files().size() <= 1) {  // A lone file's own name may be no valid name of a module.
     const std::string& source =
         program.files().empty() ? program.source() : program.files().begin()->second;
-    files["main" + language.data.extensions(0)] = CleanSource(source);
+    static const LazyRE2 kPlainStem = {R"(\w{1,100})"};
+    std::string stem = Path(program.file_name()).stem();
+    if (!options.plain() || !RE2::FullMatch(stem, *kPlainStem)) stem = "main";
+    files[stem + language.data.extensions(0)] = CleanSource(source);
     submitted.notes = EncodingNote(source);
     return submitted;
   }

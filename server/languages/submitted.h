@@ -35,7 +35,8 @@ struct SubmittedSources {
 };
 
 // For a program that CheckProgram has passed. Its source files are cleaned as by CleanSource.
-SubmittedSources SourcesOf(const v1::Program& program, const Definition& language);
+SubmittedSources SourcesOf(const v1::Program& program, const Definition& language,
+                           const v1::RunOptions& options = {});
 
 }  // namespace assay
 

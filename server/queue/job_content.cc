@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "server/queue/job_rows.h"
+#include "server/records/callbacks.h"
 #include "server/records/changes.h"
 #include "server/records/rows.h"
+#include "server/task/id.h"
 #include "server/wire/error.h"
 
 namespace assay {
@@ -31,6 +33,8 @@ absl::Status SaveRecord(Database& database, const Job& job, v1::Submission submi
     kind = v1::Change::KIND_FINISHED;
     RETURN_IF_ERROR(SetFinishTime(database, submission));
     RETURN_IF_ERROR(DeleteJob(database, job.id));
+    if (submission.problem() == kRunId)
+      RETURN_IF_ERROR(MakeCallbackDue(database, job.submission_id));
   }
   RETURN_IF_ERROR(UpdateSubmission(database, job.submission_id, submission));
   return AppendChange(database, job.submission_id, {.kind = kind, .record = submission});

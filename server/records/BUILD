@@ -9,6 +9,7 @@ assay_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//server/cli:__pkg__",
+        "//server/http:__subpackages__",
         "//server/queue:__pkg__",
         "//server/service:__pkg__",
         "//server/testing:__pkg__",

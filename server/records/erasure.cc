@@ -38,6 +38,7 @@ void EraseQuotes(v1::Submission& record) {
     program.mutable_compilation()->clear_output();
     program.mutable_compilation()->clear_full_output();
   }
+  ClearRunOutputs(program);
   for (v1::TestResult& test : *program.mutable_tests()) {
     if (test.has_execution()) test.mutable_execution()->clear_stderr();
     test.clear_sample();
@@ -93,7 +94,7 @@ absl::StatusOr<bool> EraseSubmission(Database& database, int64_t id) {
       AppendChange(database, id, {.kind = v1::Change::KIND_DELETED, .record = deleted}));
   RETURN_IF_ERROR(database.Run("DELETE FROM changes WHERE submission_id = $1 AND kind <> $2",
                                {id, int64_t{v1::Change::KIND_DELETED}}));
-  for (const char* table : {"payloads", "details", "earlier_results", "labels"}) {
+  for (const char* table : {"payloads", "details", "earlier_results", "labels", "callbacks"}) {
     RETURN_IF_ERROR(
         database.Run(absl::StrCat("DELETE FROM ", table, " WHERE submission_id = $1"), {id}));
   }

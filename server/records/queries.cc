@@ -20,6 +20,7 @@
 #include "server/records/histogram.h"
 #include "server/records/rows.h"
 #include "server/status/status.h"
+#include "server/task/id.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
 
@@ -146,6 +147,21 @@ absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(Database& database
   return page;
 }
 
+absl::StatusOr<NumberedPage> SelectLabelled(Database& database, std::string_view name,
+                                            std::string_view value, int64_t offset, int64_t size) {
+  NumberedPage page;
+  ASSIGN_OR_RETURN(page.total,
+                   database.SelectInt("SELECT count(*) FROM labels WHERE name = $1 AND value = $2",
+                                      {name, value}));
+  ASSIGN_OR_RETURN(
+      page.names,
+      database.SelectAll("SELECT submission_id FROM labels WHERE name = $1 AND value = $2 "
+                         "ORDER BY time_us DESC, submission_id DESC LIMIT $3 OFFSET $4",
+                         {name, value, size, offset},
+                         [](const Database::Row& row) { return SubmissionName(row.Int(0)); }));
+  return page;
+}
+
 absl::StatusOr<std::vector<std::string>> SelectQueuedProblems(Database& database) {
   return database.SelectAll(
       "SELECT DISTINCT problem FROM jobs JOIN submissions s ON s.id = submission_id", {},
@@ -159,6 +175,10 @@ absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
   for (std::string last = request.page_token();;) {
     ASSIGN_OR_RETURN(const std::string problem, NextProblem(database, last, request.problem()));
     if (problem.empty()) return page;
+    if (problem == kRunId) {  // Runs have nothing in common to compare.
+      last = problem;
+      continue;
+    }
     if (page.timings_size() == request.page_size()) {
       page.set_next_page_token(last);
       return page;

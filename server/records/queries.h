@@ -24,6 +24,16 @@ absl::StatusOr<v1::ListSubmissionsResponse> SelectSubmissions(Database& database
                                                               const PageRequest& request,
                                                               const StopToken& stop);
 
+struct NumberedPage {
+  std::vector<std::string> names;
+  // On all pages.
+  int64_t total = 0;
+};
+
+// The records with a label, newest first. It takes time in proportion to their number.
+absl::StatusOr<NumberedPage> SelectLabelled(Database& database, std::string_view name,
+                                            std::string_view value, int64_t offset, int64_t size);
+
 // Those that have submissions in the queue.
 absl::StatusOr<std::vector<std::string>> SelectQueuedProblems(Database& database);
 

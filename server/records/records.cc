@@ -88,6 +88,20 @@ absl::StatusOr<v1::ListSubmissionsResponse> Records::List(const v1::SubmissionFi
   return SelectSubmissions(*reader, filter, request, stop);
 }
 
+absl::StatusOr<NumberedPage> Records::ListLabelled(std::string_view name, std::string_view value,
+                                                   int64_t offset, int64_t size) {
+  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+  return SelectLabelled(*reader, name, value, offset, size);
+}
+
+absl::StatusOr<int64_t> Records::SizeInBytes() {
+  ASSIGN_OR_RETURN(const auto reader, connections_.Reader());
+  return reader->SelectInt(
+      reader->engine() == Database::Engine::kSqlite
+          ? "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
+          : "SELECT pg_database_size(current_database())");
+}
+
 absl::StatusOr<v1::ListTimingsResponse> Records::Timings(const v1::ListTimingsRequest& request,
                                                          const StopToken& stop) {
   ASSIGN_OR_RETURN(const auto reader, connections_.Reader(stop));

@@ -45,8 +45,13 @@ class Records {
   absl::StatusOr<v1::ListSubmissionsResponse> List(const v1::SubmissionFilter& filter,
                                                    const PageRequest& request,
                                                    const StopToken& stop = {});
+  absl::StatusOr<NumberedPage> ListLabelled(std::string_view name, std::string_view value,
+                                            int64_t offset, int64_t size);
   absl::StatusOr<v1::ListTimingsResponse> Timings(const v1::ListTimingsRequest& request,
                                                   const StopToken& stop);
+
+  // Of the whole database.
+  absl::StatusOr<int64_t> SizeInBytes();
 
  private:
   Connections& connections_;

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "server/records/callbacks.h"
 #include "server/records/changes.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
@@ -64,6 +65,13 @@ absl::StatusOr<v1::Submission> ReadSubmission(const Database::Row& row) {
   return submission;
 }
 
+void ClearRunOutputs(v1::ProgramResult& program) {
+  if (!program.has_run()) return;
+  program.mutable_run()->clear_output();
+  program.mutable_run()->clear_errors();
+  program.mutable_run()->clear_files();
+}
+
 v1::Submission Summary(v1::Submission submission) {
   if (submission.has_program()) submission.mutable_program()->clear_groups();
   return SummaryWithGroups(std::move(submission));
@@ -74,6 +82,7 @@ v1::Submission SummaryWithGroups(v1::Submission submission) {
   v1::ProgramResult& program = *submission.mutable_program();
   program.clear_tests();
   program.clear_invalid_tests();
+  ClearRunOutputs(program);
   if (program.has_compilation()) {
     program.mutable_compilation()->clear_output();
     program.mutable_compilation()->clear_full_output();
@@ -132,6 +141,7 @@ absl::StatusOr<Inserted> InsertOnce(Database& database, NewRecord& record, int64
     RETURN_IF_ERROR(
         database.Run("INSERT INTO labels VALUES ($1, $2, $3, $4)", {id, name, value, now_us}));
   }
+  if (!record.callback_url.empty()) RETURN_IF_ERROR(AddCallback(database, id, record.callback_url));
   const auto kind = HasEnded(submission) ? v1::Change::KIND_FINISHED : v1::Change::KIND_QUEUED;
   RETURN_IF_ERROR(AppendChange(database, id, {.kind = kind, .record = submission}));
   return Inserted{.submission = std::move(submission), .new_id = id};

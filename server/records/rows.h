@@ -25,7 +25,11 @@ struct NewRecord {
   std::string fingerprint;
   // Whether its revision is that of a definition, which must then be kept for rejudges.
   bool has_definition = false;
+  // Where to send its result. Only for a run.
+  std::string callback_url;
 };
+
+void ClearRunOutputs(v1::ProgramResult& program);
 
 // What lists show of a submission.
 v1::Submission Summary(v1::Submission submission);

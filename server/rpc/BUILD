@@ -62,6 +62,10 @@ assay_library(
     name = "address",
     srcs = ["address.cc"],
     hdrs = ["address.h"],
+    visibility = [
+        "//server/cli:__pkg__",
+        "//server/http:__pkg__",
+    ],
     deps = [
         "//server/status",
         "//server/text",
@@ -72,6 +76,10 @@ assay_library(
     name = "tls",
     srcs = ["tls.cc"],
     hdrs = ["tls.h"],
+    visibility = [
+        "//server/cli:__pkg__",
+        "//server/http:__pkg__",
+    ],
     deps = [
         "//server/os",
         "@env//:crypto",

@@ -63,6 +63,14 @@ absl::Status Server::Check(const Options& options) {
                    "else --allow-unauthenticated"));
 }
 
+void Server::WarnIfExposed(const Options& options, Log& log) {
+  const bool is_open = !options.authenticates();
+  const bool is_guarded = !is_open && !options.tls.certificate.empty();
+  if (is_guarded || Address::Parse(options.listen)->IsLoopback()) return;
+  log.Write(Log::Level::kWarning, is_open ? "unauthenticated" : "unencrypted",
+            {{.key = "address", .value = options.listen}});
+}
+
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log,
                                                       const Options& options) {
   RETURN_IF_ERROR(Check(options));
@@ -85,11 +93,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(Backend& backend, Log& log
   if (!options.listen.empty()) {
     ASSIGN_OR_RETURN(address, Address::Parse(options.listen));
     builder.AddListeningPort(options.listen, ServerCredentialsOf(options.tls), &address.port);
-    const bool is_open = !options.authenticates();
-    if ((is_open || options.tls.certificate.empty()) && !address.IsLoopback()) {
-      log.Write(Log::Level::kWarning, is_open ? "unauthenticated" : "unencrypted",
-                {{.key = "address", .value = options.listen}});
-    }
+    WarnIfExposed(options, log);
   }
   server->server_ = builder.BuildAndStart();
   if (server->server_ == nullptr) {

@@ -44,6 +44,9 @@ class Server {
   // Refuses options that make no sense, or that would leave the server open by mistake.
   static absl::Status Check(const Options& options);
 
+  // Logs it if the address lies beyond loopback, and is open or has no TLS.
+  static void WarnIfExposed(const Options& options, Log& log);
+
   static absl::StatusOr<std::unique_ptr<Server>> Start(Backend& backend, Log& log,
                                                        const Options& options);
   ~Server();

@@ -18,8 +18,9 @@ absl::StatusOr<ActiveRun> ActiveRun::Start(Box& box, const RunSpec& spec, int in
   }
   ASSIGN_OR_RETURN(Capture errors,
                    Capture::Open(RunResult::kKeptErrorBytes, RunResult::kKeptErrorBytes));
-  RETURN_IF_ERROR(
-      box.Start(spec, {.input = input, .output = *output, .errors = errors.write_end()}));
+  RETURN_IF_ERROR(box.Start(spec, {.input = input,
+                                   .output = *output,
+                                   .errors = spec.merge_errors ? *output : errors.write_end()}));
   return ActiveRun(box, spec, std::move(file), std::move(errors));
 }
 

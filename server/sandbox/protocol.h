@@ -31,6 +31,7 @@ struct Request {
   int64_t memory_bytes;
   int64_t output_bytes;
   int64_t scratch_bytes;
+  int64_t stack_bytes;
   uint64_t filter_bytes;
   int32_t processes;
   uint32_t argument_count;

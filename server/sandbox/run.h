@@ -40,6 +40,8 @@ struct RunLimits {
   // For stdout. Stderr may have 64 MiB more.
   int64_t output_bytes = 8 * kMiB;
   int64_t scratch_bytes = 64 * kMiB;
+  // With 0, the stack may take all of the memory.
+  int64_t stack_bytes = 0;
   // Threads count too.
   int processes = 64;
 };
@@ -75,6 +77,8 @@ struct RunSpec {
   // must fit in limits.scratch_bytes. They are charged to the run's memory and time as if the
   // program had written them.
   std::map<std::string, Content> work_files;
+  // Whether stderr is the same file as stdout.
+  bool merge_errors = false;
   // Whether to fill RunResult::work_files.
   bool keep_work_files = false;
   // A plain name in /tmp. If the run leaves a regular file there, RunResult::work_files has it. It

@@ -10,6 +10,9 @@
 #include <cerrno>
 #include <memory>
 
+#include "server/text/escape.h"
+#include "simdutf.h"
+
 namespace assay {
 namespace {
 
@@ -104,7 +107,11 @@ absl::Status Capture::Drain() {
 
 std::string Capture::Take() {
   const bool cut = std::cmp_greater(total_bytes_, head_.size() + tail_.size()) && !tail_.empty();
-  return std::move(head_.append(cut ? "\n…\n" : "").append(tail_));
+  if (!cut) return std::move(head_.append(tail_));
+  // The cuts must not turn text into invalid UTF-8.
+  head_.resize(simdutf::trim_partial_utf8(head_.data(), head_.size()));
+  for (int i = 0; i < 3 && ContinuesCharacter(tail_[0]); ++i) tail_.erase(0, 1);
+  return std::move(head_.append("\n…\n").append(tail_));
 }
 
 bool DiscardUnread(int pipe) {

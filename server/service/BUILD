@@ -9,6 +9,7 @@ assay_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//server/cli:__pkg__",
+        "//server/http:__subpackages__",
         "//server/rpc:__pkg__",
     ],
     deps = [

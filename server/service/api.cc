@@ -6,6 +6,7 @@
 #include "absl/log/log.h"
 #include "server/service/change_stream.h"
 #include "server/service/rejudge_service.h"
+#include "server/service/roles.h"
 #include "server/service/upload_source.h"
 
 namespace assay {
@@ -30,6 +31,17 @@ struct CallWithRequest {
 
 }  // namespace
 
+template <typename Request>
+void Api::AddMethod(CallKind kind, std::function<absl::Status(const CallPtr&)> start) {
+  const google::protobuf::MethodDescriptor* const descriptor =
+      MethodThatTakes(Request::descriptor());
+  methods_.push_back({.descriptor = descriptor,
+                      .name = descriptor->name(),
+                      .kind = kind,
+                      .least_role = LeastRoleFor(descriptor->name()),
+                      .start = std::move(start)});
+}
+
 template <typename Request, typename Handler>
 void Api::AddAsync(CallKind kind, const Handler& start) {
   ThreadPool* const threads = ThreadsFor(kind);
@@ -47,9 +59,7 @@ void Api::AddAsync(CallKind kind, const Handler& start) {
     });
     return absl::OkStatus();
   };
-  methods_.push_back({.descriptor = MethodThatTakes(Request::descriptor()),
-                      .kind = kind,
-                      .start = receive_and_start});
+  AddMethod<Request>(kind, receive_and_start);
 }
 
 template <typename Service, typename Reply, typename Request>
@@ -70,15 +80,14 @@ void Api::AddUpload(const Handler& work) {
     });
     return absl::OkStatus();
   };
-  methods_.push_back({.descriptor = MethodThatTakes(Request::descriptor()),
-                      .kind = CallKind::kUploading,
-                      .start = start});
+  AddMethod<Request>(CallKind::kUploading, start);
 }
 
 Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int max_grading_calls,
          HostReporter report_host)
     : parts_(parts),
       gate_(gate),
+      report_host_(std::move(report_host)),
       problems_(parts),
       editing_(parts),
       records_(parts),
@@ -135,17 +144,15 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   AddAsync<v1::RejudgeRequest>(kComputing, [this](const auto& request, const CallPtr& call) {
     return Rejudge(request, call, parts_);
   });
-  AddAsync<v1::GetHostRequest>(
-      kComputing, [report = std::move(report_host)](const auto& request, const CallPtr& call) {
-        call->FinishWith(report(request, call->stop()));
-        return absl::OkStatus();
-      });
+  AddAsync<v1::GetHostRequest>(kComputing, [this](const auto& request, const CallPtr& call) {
+    call->FinishWith(DescribeHost(request, call->stop()));
+    return absl::OkStatus();
+  });
 }
 
 void Api::Start(const Method& method, const Credentials& credentials, CallTransport& transport) {
-  const auto call =
-      std::make_shared<Call>(method.descriptor->name(), transport, parts_.log, parts_.metrics);
-  absl::Status started = call->Begin(gate_, method.kind, credentials);
+  const auto call = std::make_shared<Call>(method.name, transport, parts_.log, parts_.metrics);
+  absl::Status started = call->Begin(gate_, method.kind, method.least_role, credentials);
   if (started.ok()) started = method.start(call);
   if (!started.ok()) call->Finish(started);
 }

@@ -25,8 +25,11 @@ namespace assay {
 class Api {
  public:
   struct Method {
+    // Null for one that a transport has made.
     const google::protobuf::MethodDescriptor* descriptor = nullptr;
+    std::string_view name;
     CallKind kind = CallKind::kComputing;
+    Role least_role = Role::kAdmin;
     // Reads the request and begins the work. Unless it fails, it finishes the call in time.
     std::function<absl::Status(const CallPtr&)> start;
   };
@@ -43,6 +46,19 @@ class Api {
   // Never blocks. The caller is checked before their request is parsed.
   void Start(const Method& method, const Credentials& credentials, CallTransport& transport);
 
+  // For a transport that serves another API with these services.
+
+  // Null for the kinds that never block.
+  ThreadPool* ThreadsFor(CallKind kind);
+  const Gate& gate() const { return gate_; }
+  const ServiceParts& parts() const { return parts_; }
+  const RecordService& records() const { return records_; }
+  const SubmissionService& submissions() const { return submissions_; }
+  absl::StatusOr<v1::Host> DescribeHost(const v1::GetHostRequest& request,
+                                        const StopToken& stop) const {
+    return report_host_(request, stop);
+  }
+
   int waiting_grading_calls() { return grading_.waiting_calls(); }
 
  private:
@@ -56,11 +72,12 @@ class Api {
   // For one whose `work` takes an UploadSource and the call, and returns the reply.
   template <typename Request, typename Handler>
   void AddUpload(const Handler& work);
-  // Null for the kinds that never block.
-  ThreadPool* ThreadsFor(CallKind kind);
+  template <typename Request>
+  void AddMethod(CallKind kind, std::function<absl::Status(const CallPtr&)> start);
 
   const ServiceParts parts_;
   Gate& gate_;
+  const HostReporter report_host_;
   const ProblemService problems_;
   const EditingService editing_;
   const RecordService records_;

@@ -194,7 +194,7 @@ absl::StatusOr<std::vector<std::string>> Backend::PinQueuedProblems() {
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, queue_->QueuedProblems());
   std::vector<std::string> missing;
   for (const std::string& id : ids) {
-    if (id == kDefinitionId) continue;  // Those are always stored.
+    if (id == kDefinitionId || id == kRunId) continue;  // Those are always stored.
     const absl::StatusOr<TaskPtr> task = catalog_->Find(id, {});
     if (task.ok()) RETURN_IF_ERROR(revisions_->Pin(**task, {}));
     if (!task.ok()) missing.push_back(id);

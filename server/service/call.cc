@@ -21,9 +21,10 @@ Log::Level LevelOf(const absl::Status& status) {
 
 }  // namespace
 
-absl::Status Call::Begin(Gate& gate, CallKind kind, const Credentials& credentials) {
+absl::Status Call::Begin(Gate& gate, CallKind kind, Role least_role,
+                         const Credentials& credentials) {
   ASSIGN_OR_RETURN(caller_, gate.Identify(credentials));
-  RETURN_IF_ERROR(CheckPermission(caller_->role, method_));
+  RETURN_IF_ERROR(CheckPermission(caller_->role, least_role, method_));
   ASSIGN_OR_RETURN(Gate::Admission admission, gate.Admit(*caller_, kind));
   admission_ = std::make_unique<Gate::Admission>(std::move(admission));
   return absl::OkStatus();

@@ -48,7 +48,7 @@ class Call {
 
   // Identifies the caller, and checks their role and the limits. Nothing else but Finish may come
   // before it has succeeded.
-  absl::Status Begin(Gate& gate, CallKind kind, const Credentials& credentials);
+  absl::Status Begin(Gate& gate, CallKind kind, Role least_role, const Credentials& credentials);
 
   const Caller& caller() const { return *caller_; }
 
@@ -60,6 +60,8 @@ class Call {
   absl::StatusOr<bool> Receive(CallTransport::Message& request);
   // Counts the request toward the Gate's limit on memory, until the call ends.
   absl::Status HoldRequest();
+  // The same for so many bytes.
+  absl::Status Hold(int64_t bytes) { return admission_->Hold(bytes); }
 
   void Send(const CallTransport::Message& reply);
 

@@ -45,7 +45,9 @@ v1::ProgramResult WithoutSecrets(const v1::ProgramResult& program) {
     // Whether it was cached would tell what others have sent.
     shown.mutable_compilation()->set_compiler(program.compilation().compiler());
     shown.mutable_compilation()->set_output(program.compilation().output());
+    shown.mutable_compilation()->set_timed_out(program.compilation().timed_out());
   }
+  if (program.has_run()) *shown.mutable_run() = program.run();
   for (const v1::TestResult& test : program.tests()) {
     const int number = shown.tests_size() + 1;
     *shown.add_tests() = WithoutSecrets(test, number);
@@ -70,7 +72,13 @@ v1::Submission WithoutSecrets(const v1::Submission& record) {
   shown.set_verdict(record.verdict());
   shown.set_payload_pruned(record.payload_pruned());
   if (record.has_score()) shown.set_score(record.score());
-  if (record.verdict() == v1::VERDICT_COMPILE_ERROR) shown.set_reason(record.reason());
+  // A run has only what its caller has sent.
+  if (record.verdict() == v1::VERDICT_COMPILE_ERROR || record.program().has_run()) {
+    shown.set_reason(record.reason());
+  }
+  if (record.program().has_run() && record.has_difference()) {
+    *shown.mutable_difference() = record.difference();
+  }
   if (record.state() == v1::Submission::STATE_FAILED) shown.set_reason(kAskTheOperator);
   if (record.has_program()) *shown.mutable_program() = WithoutSecrets(record.program());
   if (record.has_payload()) *shown.mutable_payload() = record.payload();

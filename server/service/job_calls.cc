@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/judging/judge_program.h"
+#include "server/judging/run_program.h"
 #include "server/task/id.h"
 #include "server/wire/error.h"
 
@@ -31,6 +32,11 @@ absl::StatusOr<Priority> QueuePriority(v1::Priority priority) {
   return priority == v1::PRIORITY_LOW ? Priority::kRejudge : Priority::kLive;
 }
 
+std::string LaneOf(const std::string& language) {
+  // No worker lists the language of projects, and each has it.
+  return language == kProjectLanguage ? "" : language;
+}
+
 absl::Status JobCalls::Pin(const Task& task, const StopToken& stop) {
   // A private job ends with the command that made it, which has the problem's files at hand.
   if (queue_.is_private() || task.id().empty() || task.id() == kDefinitionId)
@@ -42,8 +48,11 @@ absl::Status JobCalls::Start(const Task& task, Request request) {
   JobRequest& work = request.work;
   Placement placement = {.priority = request.priority, .owner = request.owner};
   if (v1::Program* const program = ProgramOf(work)) {
-    ASSIGN_OR_RETURN(placement.language, AdmitProgram(task, languages_, *program));
-    program->set_language(placement.language);
+    ASSIGN_OR_RETURN(const std::string language, work.has_run()
+                                                     ? AdmitRun(task, languages_, work.run())
+                                                     : AdmitProgram(task, languages_, *program));
+    program->set_language(language);
+    placement.language = LaneOf(language);
   }
   // There may be no other worker, so this one takes it even if it is limited to other languages.
   if (judges_alone_) placement.language.clear();

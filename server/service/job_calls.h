@@ -15,6 +15,9 @@ namespace assay {
 // Where a job of a caller's priority goes.
 absl::StatusOr<Priority> QueuePriority(v1::Priority priority);
 
+// The language that a worker must have for a job in this one.
+std::string LaneOf(const std::string& language);
+
 // Brings jobs into the queue for calls, and their results back. Thread-safe.
 class JobCalls {
  public:

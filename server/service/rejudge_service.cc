@@ -72,6 +72,7 @@ class Rejudging {
     for (const std::string& name : std::set(request_.names().begin(), request_.names().end())) {
       ASSIGN_OR_RETURN(v1::Submission record, parts_.records.Get(name));
       if (record.has_stress()) return absl::InvalidArgumentError(name + " is a stress run");
+      if (record.problem() == kRunId) return absl::InvalidArgumentError(name + " has no problem");
       if (definition_ != nullptr && record.problem() != kDefinitionId) {
         return absl::InvalidArgumentError(name + " was not sent with a definition");
       }
@@ -102,7 +103,8 @@ class Rejudging {
   }
 
   bool IsDue(const v1::Submission& record) {
-    if (record.has_stress() || record.state() == v1::Submission::STATE_CANCELLED) return false;
+    if (record.has_stress() || record.problem() == kRunId) return false;
+    if (record.state() == v1::Submission::STATE_CANCELLED) return false;
     if (record.state() == v1::Submission::STATE_FAILED) return true;
     if (request_.include_current() && HasEnded(record)) return true;
     if (record.problem() == kDefinitionId && definition_ == nullptr) return false;

@@ -49,10 +49,13 @@ absl::StatusOr<Role> ParseRole(std::string_view text) {
   return absl::InvalidArgumentError("the role must be one of " + absl::StrJoin(kRoleNames, ", "));
 }
 
-absl::Status CheckPermission(Role role, std::string_view method) {
+Role LeastRoleFor(std::string_view method) {
   const auto* listed =
       std::ranges::find(kLeastRoles, method, [](auto& entry) { return entry.first; });
-  const Role least = listed == kLeastRoles.end() ? Role::kAdmin : listed->second;
+  return listed == kLeastRoles.end() ? Role::kAdmin : listed->second;
+}
+
+absl::Status CheckPermission(Role role, Role least, std::string_view method) {
   if (role == least || (role > least && role >= Role::kJudge)) return absl::OkStatus();
   return absl::PermissionDeniedError(absl::StrCat(method, " needs the role ", RoleName(least),
                                                   ", and this token has ", RoleName(role)));

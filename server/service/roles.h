@@ -14,8 +14,11 @@ namespace assay {
 // The error does not quote `text`, which may be a token in the wrong column.
 absl::StatusOr<Role> ParseRole(std::string_view text);
 
-// PERMISSION_DENIED, unless the role is enough. A method that is not listed needs an admin.
-absl::Status CheckPermission(Role role, std::string_view method);
+// For a method of the protos. One that is not listed needs an admin.
+Role LeastRoleFor(std::string_view method);
+
+// PERMISSION_DENIED, unless the role is enough.
+absl::Status CheckPermission(Role role, Role least, std::string_view method);
 
 }  // namespace assay
 

@@ -1,5 +1,6 @@
 #include "server/service/run_service.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -13,12 +14,24 @@
 
 namespace assay {
 
+absl::Status CheckRunAllowed(const Caller& caller, const v1::RunProgramRequest& request) {
+  const absl::Duration cpu_time = FromProto(request.limits().cpu_time());
+  if (cpu_time > absl::Seconds(10) || request.limits().memory_bytes() > 1024 * kMiB) {
+    return RequireTrusted(caller, "more than 10 s or 1 GiB");
+  }
+  const v1::RunOptions& options = request.options();
+  // Without a limit of its own, a run may last for twice those 10 s and one more.
+  const absl::Duration each =
+      options.has_wall_time() ? FromProto(options.wall_time()) : absl::Seconds(21);
+  if (each * std::max(1, options.run_count()) > absl::Seconds(200) || options.processes() > 128) {
+    return RequireTrusted(caller, "more than 128 processes, or 200 s on the wall clock in all,");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RunService::Run(const v1::RunProgramRequest& request, const CallPtr& call) const {
   RETURN_IF_ERROR(CheckLabel("contestant", request.contestant()));
-  if (FromProto(request.limits().cpu_time()) > absl::Seconds(10) ||
-      request.limits().memory_bytes() > 1024 * kMiB) {
-    RETURN_IF_ERROR(RequireTrusted(call->caller(), "more than 10 s or 1 GiB"));
-  }
+  RETURN_IF_ERROR(CheckRunAllowed(call->caller(), request));
   JobCalls::Request job = {.owner = OwnerOf(call->caller(), request.contestant()),
                            .stop = call->stop()};
   ASSIGN_OR_RETURN(job.priority, QueuePriority(request.priority()));
@@ -47,9 +60,10 @@ absl::Status RunService::Hack(const v1::HackRequest& request, const CallPtr& cal
   if (target.program().language().empty()) {
     return absl::FailedPreconditionError(target.name() + " is a set of answers, not a program");
   }
-  if (target.problem() == kDefinitionId) {
+  if (target.problem() == kDefinitionId || target.problem() == kRunId) {
     return absl::FailedPreconditionError(
-        "a definition has no validator to say whether an input is fair");
+        absl::StrCat(target.problem() == kRunId ? "a run" : "a definition",
+                     " has no validator to say whether an input is fair"));
   }
   JobCalls::Request job = {.owner = call->caller().name, .stop = call->stop()};
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(target.problem(), job.stop));

@@ -10,6 +10,9 @@
 
 namespace assay {
 
+// PERMISSION_DENIED if the run may take more than the caller's role allows.
+absl::Status CheckRunAllowed(const Caller& caller, const v1::RunProgramRequest& request);
+
 // The methods whose caller waits for one job. Each returns once that is queued, and unless it
 // fails, finishes the call when the job ends. The request must live as long as the call.
 // Thread-safe.

@@ -6,10 +6,14 @@
 #include <utility>
 
 #include "server/judging/judge_program.h"
+#include "server/judging/recorded_run.h"
+#include "server/judging/run_program.h"
 #include "server/service/record_service.h"
 #include "server/service/retries.h"
+#include "server/service/run_service.h"
 #include "server/service/submission_events.h"
 #include "server/service/tasks.h"
+#include "server/task/id.h"
 #include "server/task/limits.h"
 #include "server/wire/serialise.h"
 
@@ -35,6 +39,7 @@ std::string SerialisedPayload(const v1::CreateSubmissionRequest& request) {
   work.set_run_all_tests(request.run_all_tests());
   work.set_samples_only(request.samples_only());
   if (request.limits().ByteSizeLong() > 0) *work.mutable_limits() = request.limits();
+  if (request.has_run()) *work.mutable_run() = request.run();
   return SerialiseStably(payload);
 }
 
@@ -59,6 +64,7 @@ absl::StatusOr<JobKey> KeyToWatch(std::string_view name, v1::SubmissionView view
 
 absl::StatusOr<v1::Submission> SubmissionService::Create(const v1::CreateSubmissionRequest& request,
                                                          const Call& call) const {
+  if (request.has_run()) return CreateRun(request, call, /*callback_url=*/"");
   const Caller& caller = call.caller();
   const StopToken stop = call.stop();
   RETURN_IF_ERROR(CheckCreation(request, caller));
@@ -92,17 +98,50 @@ absl::StatusOr<v1::Submission> SubmissionService::Create(const v1::CreateSubmiss
   return Show(std::move(queued), caller);
 }
 
+absl::StatusOr<v1::Submission> SubmissionService::CreateRun(
+    const v1::CreateSubmissionRequest& request, const Call& call, std::string callback_url) const {
+  if (!request.problem().empty() || request.has_definition() || request.samples_only() ||
+      request.run_all_tests()) {
+    return absl::InvalidArgumentError("a run has no problem, no definition and no tests");
+  }
+  const Caller& caller = call.caller();
+  const TaskPtr task = TaskWithoutProblem();
+  const v1::RunProgramRequest run =
+      RunRequestOf(request.program(), request.limits(), request.run());
+  RETURN_IF_ERROR(CheckRunAllowed(caller, run));
+  RETURN_IF_ERROR(CheckRunRequest(*task, run));
+  ASSIGN_OR_RETURN(const std::string language, AdmitRun(*task, parts_.host.languages, run));
+  Placement placement = {.owner = OwnerOf(caller, request.contestant()),
+                         .language = LaneOf(language)};
+  ASSIGN_OR_RETURN(placement.priority, QueuePriority(request.priority()));
+  NewRecord record = {.payload = SerialisedPayload(request),
+                      .callback_url = std::move(callback_url)};
+  ASSIGN_OR_RETURN(std::optional<v1::Submission> first,
+                   FindRetried(parts_.records, request, kRunId, caller.name, record));
+  if (first) return Show(*std::move(first), caller);
+  RETURN_IF_ERROR(CheckOffered(language, call));
+
+  record.submission.set_problem(kRunId);
+  record.submission.set_state(v1::Submission::STATE_QUEUED);
+  record.submission.mutable_program()->set_language(language);
+  ASSIGN_OR_RETURN(v1::Submission queued, parts_.queue.AddSubmission(std::move(record), placement));
+  return Show(std::move(queued), caller);
+}
+
 absl::StatusOr<std::string> SubmissionService::Admit(const v1::CreateSubmissionRequest& request,
                                                      const Task& task, const Call& call) const {
   if (request.samples_only()) RETURN_IF_ERROR(RequireSamples(task));
   ASSIGN_OR_RETURN(std::string language,
                    AdmitSubmission(task, parts_.host.languages, request.program()));
-  if (language.empty()) return language;
-  // Where others judge, it is for them to know which languages work.
+  if (!language.empty()) RETURN_IF_ERROR(CheckOffered(language, call));
+  return language;
+}
+
+absl::Status SubmissionService::CheckOffered(const std::string& language, const Call& call) const {
   const absl::Status works = parts_.judges_alone
                                  ? parts_.host.toolchains.Find(language, call.stop()).status()
                                  : absl::OkStatus();
-  if (!IsFault(Fault::kHostSetup, works)) return language;
+  if (!IsFault(Fault::kHostSetup, works)) return absl::OkStatus();
   return call.caller().is_trusted()
              ? works
              : absl::InvalidArgumentError("this judge does not offer " + language);

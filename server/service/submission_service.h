@@ -17,6 +17,9 @@ class SubmissionService {
 
   absl::StatusOr<v1::Submission> Create(const v1::CreateSubmissionRequest& request,
                                         const Call& call) const;
+  // For a request with a run. Unless `callback_url` is empty, it is stored with the record.
+  absl::StatusOr<v1::Submission> CreateRun(const v1::CreateSubmissionRequest& request,
+                                           const Call& call, std::string callback_url) const;
   absl::StatusOr<v1::Submission> Cancel(const v1::CancelSubmissionRequest& request,
                                         const Call& call) const;
 
@@ -28,6 +31,8 @@ class SubmissionService {
   // Refuses a program that no worker could judge on this task. Returns its language.
   absl::StatusOr<std::string> Admit(const v1::CreateSubmissionRequest& request, const Task& task,
                                     const Call& call) const;
+  // Where others judge, it is for them to know which languages work.
+  absl::Status CheckOffered(const std::string& language, const Call& call) const;
   // For a record that has just been stored or found.
   absl::StatusOr<v1::Submission> Show(v1::Submission record, const Caller& caller) const;
 

@@ -9,6 +9,8 @@ namespace assay {
 
 // The id of every task that was sent as a ProblemDefinition. No problem of the catalog can have it.
 inline constexpr const char* kDefinitionId = "(definition)";
+// What the record of a Run has for a problem.
+inline constexpr const char* kRunId = "(run)";
 
 // These return INVALID_ARGUMENT with the rule that was broken.
 absl::Status CheckProblemId(std::string_view id);

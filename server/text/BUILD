@@ -9,13 +9,30 @@ assay_library(
     name = "text",
     srcs = glob(
         ["*.cc"],
-        exclude = ["*_test.cc"],
+        exclude = [
+            "*_test.cc",
+            "command_line.cc",
+        ],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["command_line.h"],
+    ),
     deps = [
         "//server/os",
         "@env//:crypto",
         "@env//:simdutf",
+    ],
+)
+
+# Apart from the rest, whose users do not all need RE2.
+assay_library(
+    name = "command_line",
+    srcs = ["command_line.cc"],
+    hdrs = ["command_line.h"],
+    deps = [
+        "@env//:absl",
+        "@env//:re2",
     ],
 )
 

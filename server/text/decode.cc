@@ -115,11 +115,23 @@ std::string CleanInput(std::string_view bytes) {
   return absl::StrReplaceAll(text, {{"\u00A0", " "}, {"\u2007", " "}, {"\u202F", " "}});
 }
 
-std::string TrimLineEnds(std::string_view text) {
-  return absl::StrJoin(absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n'), "\n",
-                       [](std::string* trimmed, std::string_view line) {
-                         trimmed->append(absl::StripTrailingAsciiWhitespace(line));
-                       });
+std::string ToValidUtf8(std::string_view bytes) {
+  std::string text;
+  while (true) {
+    const simdutf::result checked = simdutf::validate_utf8_with_errors(bytes.data(), bytes.size());
+    if (checked.error == simdutf::SUCCESS) return std::move(text.append(bytes));
+    text.append(bytes.substr(0, checked.count)).append("\uFFFD");
+    bytes.remove_prefix(checked.count + 1);
+  }
+}
+
+std::string TrimLineEnds(std::string_view text, std::string_view whitespace) {
+  const auto trim = [&](std::string_view part) {
+    return part.substr(0, part.find_last_not_of(whitespace) + 1);
+  };
+  return absl::StrJoin(
+      absl::StrSplit(trim(text), '\n'), "\n",
+      [&](std::string* trimmed, std::string_view line) { trimmed->append(trim(line)); });
 }
 
 }  // namespace assay

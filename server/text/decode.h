@@ -45,8 +45,11 @@ absl::StatusOr<std::string> CleanTestData(std::string_view bytes);
 // CleanText, with the no-break spaces of web pages turned into spaces.
 std::string CleanInput(std::string_view bytes);
 
+// Replaces each byte that is not part of a UTF-8 character with U+FFFD.
+std::string ToValidUtf8(std::string_view bytes);
+
 // Removes whitespace at the end of each line, and then all of it at the end of the text.
-std::string TrimLineEnds(std::string_view text);
+std::string TrimLineEnds(std::string_view text, std::string_view whitespace = " \t\n\v\f\r");
 
 }  // namespace assay
 

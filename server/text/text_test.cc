@@ -89,5 +89,9 @@ TEST(CountedTest, OnlyOneIsSingular) {
   EXPECT_EQ(Counted(2, "line"), "2 lines");
 }
 
+TEST(ToValidUtf8, ReplacesOnlyWhatIsNotUtf8) {
+  EXPECT_EQ(ToValidUtf8("é\xff€\xe2\x82"), "é\uFFFD€\uFFFD\uFFFD");
+}
+
 }  // namespace
 }  // namespace assay

@@ -3,6 +3,7 @@
 #include "server/analysis/stress.h"
 #include "server/analysis/verify.h"
 #include "server/judging/judge_program.h"
+#include "server/judging/recorded_run.h"
 #include "server/judging/run_program.h"
 #include "server/judging/run_tests.h"
 
@@ -12,7 +13,9 @@ absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, cons
                                Permits& stress_permits, ProgressEditor edit_progress,
                                const StopToken& stop) {
   JobReply reply;
-  if (request.has_rejudge()) {  // A first judging is the same work.
+  if (request.rejudge().has_run()) {
+    ASSIGN_OR_RETURN(*reply.mutable_submission(), JudgeRun(host, request.rejudge(), stop));
+  } else if (request.has_rejudge()) {  // A first judging is the same work.
     const auto compiled = [&](const v1::Submission& submission) {
       edit_progress([&](JobReply& progress) { *progress.mutable_submission() = submission; });
     };

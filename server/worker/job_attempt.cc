@@ -32,7 +32,8 @@ absl::StatusOr<JobReply> JobAttempt::Run(
 }
 
 absl::StatusOr<TaskPtr> JobAttempt::FindTask(const JobRequest& request) {
-  if (request.has_run() && request.problem().empty()) return TaskWithoutProblem();
+  if ((request.has_run() && request.problem().empty()) || request.rejudge().has_run())
+    return TaskWithoutProblem();
   absl::StatusOr<TaskPtr> task =
       parts_.revisions.Find(request.problem(), request.problem_revision(), stop_);
   // A plugin's copy may not work without the files beside it. The result names the revision used.

@@ -160,3 +160,16 @@ sh_binary(
         "//:prefix",
     ],
 )
+
+sh_binary(
+    name = "http_load",
+    srcs = ["with_client.sh"],
+    args = [
+        "$(rootpath //:prefix)",
+        "$(rootpath http_load.py)",
+    ],
+    data = [
+        "http_load.py",
+        "//:prefix",
+    ],
+)

@@ -7,6 +7,6 @@ def end_to_end_test(name, data = [], **attrs):
         timeout = "long",
         srcs = ["//tools/build:pytest.sh"],
         args = ["$(rootpath //:prefix)", "$(rootpath %s.py)" % name],
-        data = data + [name + ".py", "cluster.py", "conftest.py", "harness.py", "packages.py", "//:prefix", "//testdata", "//tools:scratch-postgres"],
+        data = data + [name + ".py", "cluster.py", "conftest.py", "credentials.py", "harness.py", "http_client.py", "packages.py", "//:prefix", "//testdata", "//tools:scratch-postgres"],
         **attrs
     )

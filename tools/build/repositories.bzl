@@ -4,6 +4,7 @@
 _LIBRARIES = {
     "archive": ["libarchive"],
     "crypto": ["libcrypto"],
+    "curl": ["libcurl"],
     "grpc": ["grpc++"],
     "gtest": ["gmock_main", "gmock", "gtest"],
     "highway": ["libhwy"],
@@ -15,6 +16,7 @@ _LIBRARIES = {
     "seccomp": ["libseccomp"],
     "simdutf": ["simdutf"],
     "sqlite": ["sqlite3"],
+    "ssl": ["openssl"],
     "yaml": ["yaml-0.1"],
 }
 
@@ -33,6 +35,8 @@ def _environment_impl(ctx):
         fail("Run Bazel as tools/bazel, which sets up the build environment.")
     flags = {name: _link_flags(ctx, prefix, packages) for name, packages in _LIBRARIES.items()}
     flags["absl"] = [flag for flag in flags["grpc"] + flags["protobuf"] if "absl" in flag]
+    flags["boost_json"] = ["-lboost_json", "-lboost_container"]
+    flags["boost_url"] = ["-lboost_url"]
     flags["iconv"] = ["-liconv"]
     flags["grpc_reflection"] = ["-Wl,--push-state,--no-as-needed,-lgrpc++_reflection,--pop-state"]
     ctx.symlink(prefix + "/bin/micromamba", "micromamba")

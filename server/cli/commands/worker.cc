@@ -38,7 +38,7 @@ class RunWorker final : public Command {
     const std::string languages = absl::StrJoin(offered, ", ");
     RETURN_IF_ERROR(daemon_.Announce(
         "working",
-        absl::StrCat("judging ", languages, " for ", daemon_.backend().storage().place()),
+        {absl::StrCat("judging ", languages, " for ", daemon_.backend().storage().place())},
         {{.key = "languages", .value = languages}, {.key = "slots", .value = options.slots}}));
     daemon_.RunUntilSignalled([](absl::Duration) { return true; });
     return Exit::kDone;

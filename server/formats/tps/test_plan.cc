@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "re2/re2.h"
 #include "server/status/status.h"
+#include "server/text/command_line.h"
 #include "server/text/escape.h"
 
 namespace assay {
@@ -138,24 +138,6 @@ absl::StatusOr<TestPlan> ParseGenData(std::string_view text, bool is_output_only
   GenDataReader reader(is_output_only);
   RETURN_IF_ERROR(ForEachLine(text, [&](std::string_view line) { return reader.Read(line); }));
   return reader.Finish();
-}
-
-absl::StatusOr<Words> SplitCommand(std::string_view command) {
-  static const LazyRE2 kPiece = {R"re((?s)'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s\v'"\\]+))re",
-                                 RE2::Latin1};
-  static const LazyRE2 kEscape = {R"(\\(["\\]))", RE2::Latin1};
-  Words words;
-  while (!(command = absl::StripLeadingAsciiWhitespace(command)).empty()) {
-    std::string& word = words.emplace_back();
-    for (std::string single, twice, escaped, plain;
-         RE2::Consume(&command, *kPiece, &single, &twice, &escaped, &plain);) {
-      RE2::GlobalReplace(&twice, *kEscape, R"(\1)");
-      absl::StrAppend(&word, single, twice, escaped, plain);
-    }
-    if (!command.empty() && !absl::ascii_isspace(command[0]))
-      return absl::InvalidArgumentError("a quote or a backslash is left open");
-  }
-  return words;
 }
 
 }  // namespace assay

@@ -31,9 +31,6 @@ struct TestPlan {
 absl::StatusOr<TestPlan> ParseMapping(std::string_view text);
 absl::StatusOr<TestPlan> ParseGenData(std::string_view text, bool is_output_only);
 
-// Splits at whitespace as a shell does, with quotes and backslashes, and expands nothing.
-absl::StatusOr<std::vector<std::string>> SplitCommand(std::string_view command);
-
 }  // namespace assay
 
 #endif  // SERVER_FORMATS_TPS_TEST_PLAN_H_

@@ -11,6 +11,7 @@
 #include "server/formats/settings.h"
 #include "server/formats/tps/test_plan.h"
 #include "server/formats/tps/tps.h"
+#include "server/text/command_line.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 

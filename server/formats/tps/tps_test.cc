@@ -4,6 +4,7 @@
 #include "gtest/gtest.h"
 #include "server/formats/package_test_base.h"
 #include "server/formats/tps/test_plan.h"
+#include "server/text/command_line.h"
 
 namespace assay {
 

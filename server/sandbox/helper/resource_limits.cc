@@ -34,6 +34,9 @@ void ResourceLimits::Apply(const Request& request) const {
   // Stdout must be able to pass its limit, which is how the server learns of it.
   const int64_t file_bytes = std::max(request.scratch_bytes, request.output_bytes + 1);
   SetLimit(RLIMIT_FSIZE, file_bytes, file_bytes);
+  if (request.stack_bytes != 0) {
+    return SetLimit(RLIMIT_STACK, request.stack_bytes, request.stack_bytes);
+  }
   // Above the memory limit, so that recursion can use all of that. glibc maps as much for every
   // thread, so it must be a size that the kernel grants. Without a limit, glibc maps 2 MiB.
   const int64_t stack_bytes =
