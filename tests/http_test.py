@@ -199,6 +199,8 @@ def test_a_submitter_has_only_their_own_submissions(guarded):
     slow = TRIVIAL | {"cpu_time_limit": 15}
     assert "role judge" in kim("POST /submissions", slow).expect(403)["error"]
     assert site("POST /submissions", slow).code == 201
+    large = TRIVIAL | {"stdin": "a" * (8 << 20)}
+    assert "8 MiB" in kim("POST /submissions", large).expect(403)["error"]
 
 
 def test_an_open_server_stays_on_loopback(assay):

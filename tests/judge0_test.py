@@ -76,6 +76,7 @@ def test_a_submission_is_created_and_polled(api):
     path = f"GET /submissions/{token}"
     assert api(path, fields="status_id,stdout").json == {"stdout": "42\n", "status_id": 3}
     assert api(path, fields="a,time,b").expect(400) == {"error": "invalid fields: [a, b]"}
+    assert "4096" in api(path, fields="time," * 1000).expect(400)["error"]
     for unknown in uuid.uuid4(), "1", "%00", "%ff":
         assert api(f"GET /submissions/{unknown}").expect(404)["error"] == "Not Found"
 
@@ -237,6 +238,15 @@ def test_languages_by_id(api):
         }
 
 
+def test_compilers_do_not_optimise_unless_asked(api):
+    source = """#include <iostream>
+    int count(uint64_t n) { for (uint64_t i = 0; i < n; ++i) std::cout << i; }
+    int main() { count(3); }"""
+    assert api.run(source, CPP, expected_output="012")["status_id"] == 3
+    source = "#ifndef __OPTIMIZE__\n#error\n#endif\nint main() {}"
+    assert [api.run(source, C, compiler_options=o)["status_id"] for o in ("", "-O2")] == [6, 3]
+
+
 @covers("cpu_time_limit", "wall_time_limit")
 def test_time_limits(api):
     result = api.run("while :; do :; done", BASH, cpu_time_limit=0.1)
@@ -255,6 +265,12 @@ def test_a_memory_overrun_says_so(api):
     result = api.run(source, memory_limit=32768)
     assert result["status_id"] in (11, 12)
     assert result["message"].startswith("Memory limit exceeded: it exceeded the memory limit of 32")
+
+
+def test_a_runtime_reports_its_memory_overrun_in_merged_output_too(api):
+    source = "class Main { public static void main(String[] a) { long[] b = new long[1 << 27]; } }"
+    result = api.run(source, JAVA, redirect_stderr_to_stdout=True)
+    assert result["message"].startswith("Memory limit exceeded") and result["stderr"] is None
 
 
 @covers("stack_limit")
@@ -374,7 +390,10 @@ def test_additional_files_lie_beside_the_source(api):
         (zipped({str(n): "" for n in range(1024)}), "1023 entries"),
     ]:
         assert cause in errors(api, additional_files=archive)["additional_files"][0]
-    assert "base" in errors(api, additional_files=zipped({"a": "", "a/b": ""}))
+    for files in {"a": "", "a/b": ""}, {"/".join(["a" * 255] * 16): ""}:
+        assert "base" in errors(api, additional_files=zipped(files))
+    source = "public class F { public static void main(String[] a) {} }"
+    assert api.run(source, JAVA, additional_files=zipped({"F.java/a": ""}))["status_id"] == 3
 
 
 @covers("additional_files")
@@ -391,6 +410,10 @@ def test_multi_file_programs(api):
     assert (result["compile_output"], result["stdout"]) == ("made\n", "c\nin")
     assert result["source_code"] is None
     assert run({"run": "[[ -n $BASH ]] && exit 4"})["exit_code"] == 4
+    files = {"compile": "./clean", "clean": "rm secret", "secret": "a", "run": "echo *"}
+    assert run(files)["stdout"] == "clean compile dev run\n"
+    deep = "mkdir -p $(printf 'a/%.0s' {1..600})"
+    assert run({"compile": deep, "run": ""})["status_id"] == 6
     result = run({"run": "", "compile": "echo no >&2; exit 1"})
     assert (result["status_id"], result["compile_output"]) == (6, "no\n")
     assert errors(api, language_id=MULTI_FILE) == {
@@ -498,10 +521,11 @@ def test_submissions_are_records_that_outlive_the_server(serve_on_each, assay):
 
 def test_pruning_erases_what_was_sent_and_printed(serve):
     api = Http(serve(*HTTP, "--keep-days", "0.00001"))
-    token = api.submit("secret", TEXT, stdin="a")
+    token = api.submit("secret", TEXT, stdin="a", expected_output="hush")
     get = f"GET /submissions/{token}"
     result = wait_until(lambda: not (found := api(get, fields="*").json)["source_code"] and found)
-    assert (result["status_id"], result["stdout"], result["stdin"]) == (3, None, None)
+    assert (result["status_id"], result["stdout"], result["stdin"]) == (4, None, None)
+    assert not re.search("secret|hush", str(api.server.records()) + str(api.server.changes()))
 
 
 @covers("GET /languages", "GET /languages/all", "GET /languages/ID")

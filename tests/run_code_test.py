@@ -60,6 +60,7 @@ def test_compiling_is_a_step_of_its_own(api):
     reply = run(api, "int main() { x; }", "cpp")
     assert outcome(reply, "compile_result") == ("Failed", "Finished", 1)
     assert "error" in reply["compile_result"]["stderr"] and reply["run_result"] is None
+    assert run(api, "int main() { return 2; }", "cpp", compile_timeout=0.001)["run_result"] is None
     blocked = '#include "/proc/self/fd/2"'
     reply = run(api, blocked, "cpp", compile_timeout=0.3)
     assert outcome(reply, "compile_result") == ("Failed", "TimeLimitExceeded", None)
@@ -87,6 +88,11 @@ raise SystemExit(1)"""
     }
 
 
+def test_fetched_files_count_as_output(api):
+    reply = run(api, "head -c 20M /dev/zero | tee a >b", "bash", fetch_files=["a", "b"])
+    assert (reply["status"], len(reply["files"])) == ("Failed", 1) and "output" in reply["message"]
+
+
 def test_a_language_that_is_not_offered_is_the_sandboxs_error(api):
     reply = run(api, "a", "lean")
     assert (reply["status"], reply["run_result"]) == ("SandboxError", None)
@@ -105,6 +111,8 @@ def test_a_language_that_is_not_offered_is_the_sandboxs_error(api):
         ({"files": {"a": "!"}}, "Base64"),
         ({"files": {"../a": ""}}, "relative name"),
         ({"fetch_files": "a"}, "list"),
+        ({"fetch_files": ["a", "./a"]}, "two spellings"),
+        ({"fetch_files": ["a/" * 600]}, "1024 bytes"),
     ],
 )
 def test_bad_fields_are_named(api, fields, cause):

@@ -4,6 +4,7 @@ _LISTENER = [
     "connection.cc",
     "connection.h",
     "listener.cc",
+    "socket_deadline.h",
 ]
 
 assay_library(

@@ -14,7 +14,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "boost/asio/as_tuple.hpp"
-#include "boost/asio/cancel_at.hpp"
 #include "boost/asio/post.hpp"
 #include "boost/asio/ssl/stream.hpp"
 #include "boost/asio/steady_timer.hpp"
@@ -24,6 +23,7 @@
 #include "boost/beast/http/read.hpp"
 #include "boost/beast/http/string_body.hpp"
 #include "boost/beast/http/write.hpp"
+#include "server/http/socket_deadline.h"
 #include "server/http/target.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
@@ -46,8 +46,6 @@ constexpr auto kIdleTime = 75s;
 constexpr auto kLingerTime = 2s;
 constexpr auto kHangUpCheckInterval = 500ms;
 
-auto Until(Clock::time_point deadline) { return asio::cancel_at(deadline, asio::as_tuple); }
-
 // A body in either direction has 10 s, and a second more for each 64 KiB. No pause may last 30 s.
 Clock::time_point BodyDeadline(Clock::time_point start, size_t bytes_so_far) {
   return std::min(start + 10s + std::chrono::seconds(bytes_so_far / kReadBytes),
@@ -64,10 +62,9 @@ ReadFailure BodyTooLarge(int64_t limit) {
   return {413, LimitError(absl::StrCat("the body is over the limit of ", limit / kMiB, " MiB"))};
 }
 
-ReadFailure FailureOf(const boost::system::error_code& error) {
-  if (error == asio::error::operation_aborted) {
+ReadFailure FailureOf(const boost::system::error_code& error, const SocketDeadline& deadline) {
+  if (deadline.has_passed())
     return {408, absl::DeadlineExceededError("the request came too slowly")};
-  }
   if (error == http::error::header_limit) {
     return {431, LimitError("the URL and the headers are over the limit of 16 KiB")};
   }
@@ -176,8 +173,9 @@ class Connection {
       context_.set_idle(true);
       if (buffer_.size() == 0) {
         buffer_.shrink_to_fit();
+        deadline_.SetForAll(Clock::now() + patience);
         const auto [error, bytes] =
-            co_await stream_.async_read_some(buffer_.prepare(2048), Until(Clock::now() + patience));
+            co_await stream_.async_read_some(buffer_.prepare(2048), asio::as_tuple);
         if (error) co_return;
         buffer_.commit(bytes);
       }
@@ -193,13 +191,15 @@ class Connection {
     RequestParser parser;
     parser.header_limit(kMaxHeadBytes);
     parser.body_limit(boost::none);  // The caller is checked first.
+    deadline_.SetForReading(Clock::now() + kHeadTime);
     const auto [error, bytes] =
-        co_await http::async_read_header(stream_, buffer_, parser, Until(Clock::now() + kHeadTime));
+        co_await http::async_read_header(stream_, buffer_, parser, asio::as_tuple);
     if (!socket_.is_open()) co_return false;
     context_.set_idle(false);
-    absl::StatusOr<HttpRequest> request = error ? FailureOf(error).status : RequestOf(parser);
+    ReadFailure failure = error ? FailureOf(error, deadline_) : ReadFailure();
+    absl::StatusOr<HttpRequest> request = error ? failure.status : RequestOf(parser);
     if (!request.ok()) {
-      const int code = error ? FailureOf(error).code : 400;
+      const int code = error ? failure.code : 400;
       HttpResponse refusal = context_.options.refuse(code, request.status().message());
       co_return co_await Write(std::move(refusal), parser, /*keeps_alive=*/false);
     }
@@ -207,12 +207,12 @@ class Connection {
     const auto exchange = std::make_shared<PendingExchange>(*std::move(request), wake_);
     context_.options.handle(exchange);
 
-    ReadFailure failure;
     if (const std::optional<Exchange::BodyReader> reader = exchange->TakeReader()) {
       failure = co_await ReadBody(parser, *reader);
       reader->done(failure.status.ok() ? absl::StatusOr<std::string>(std::move(parser.get().body()))
                                        : failure.status);
     }
+    deadline_.Clear();
     std::shared_ptr<void> held;
     HttpResponse response = co_await AwaitResponse(*exchange, held);
     if (failure.code != 0) response.code = failure.code;
@@ -230,15 +230,17 @@ class Connection {
     if (refusal.status.ok() &&
         boost::beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
-      co_await asio::async_write(stream_, asio::buffer(kContinue), Until(start + kHeadTime));
+      deadline_.SetForAll(start + kHeadTime);
+      co_await asio::async_write(stream_, asio::buffer(kContinue), asio::as_tuple);
     }
     const std::string& body = parser.get().body();
     while (refusal.status.ok() && !parser.is_done()) {
       if (held >= kReadBytes) buffer_.reserve(kReadBytes);
-      const auto [error, bytes] = co_await http::async_read_some(
-          stream_, buffer_, parser, Until(BodyDeadline(start, body.size())));
+      deadline_.SetForReading(BodyDeadline(start, body.size()));
+      const auto [error, bytes] =
+          co_await http::async_read_some(stream_, buffer_, parser, asio::as_tuple);
       if (error == http::error::body_limit) co_return BodyTooLarge(limit);
-      if (error) co_return FailureOf(error);
+      if (error || deadline_.has_passed()) co_return FailureOf(error, deadline_);
       // A body in chunks does not say how large it is.
       if (body.size() < held + kMaxHeadBytes) continue;
       refusal.status = reader.hold(static_cast<int64_t>(body.size() - held));
@@ -280,8 +282,9 @@ class Connection {
     http::response_serializer<http::string_body> serializer(message);
     const Clock::time_point start = Clock::now();
     for (size_t sent = 0; !serializer.is_done();) {
+      deadline_.SetForAll(BodyDeadline(start, sent));
       const auto [error, bytes] =
-          co_await http::async_write_some(stream_, serializer, Until(BodyDeadline(start, sent)));
+          co_await http::async_write_some(stream_, serializer, asio::as_tuple);
       if (error) co_return false;
       sent += bytes;
     }
@@ -291,14 +294,14 @@ class Connection {
   // Closing with unread bytes resets the connection, and the client may then lose the response.
   asio::awaitable<void> Linger() {
     context_.set_idle(true);
-    const Clock::time_point deadline = Clock::now() + kLingerTime;
-    if constexpr (!std::is_same_v<Stream, Socket>) co_await stream_.async_shutdown(Until(deadline));
+    deadline_.SetForAll(Clock::now() + kLingerTime);
+    if constexpr (!std::is_same_v<Stream, Socket>) co_await stream_.async_shutdown(asio::as_tuple);
     boost::system::error_code error;
     error = socket_.shutdown(Socket::shutdown_send, error);
-    while (!error && Clock::now() < deadline) {
+    while (!error && !deadline_.has_passed()) {
       buffer_.clear();
       std::tie(error, std::ignore) =
-          co_await socket_.async_read_some(buffer_.prepare(kMaxHeadBytes), Until(deadline));
+          co_await socket_.async_read_some(buffer_.prepare(kMaxHeadBytes), asio::as_tuple);
     }
   }
 
@@ -307,6 +310,7 @@ class Connection {
   const ConnectionContext& context_;
   const std::string certified_name_;
   boost::beast::flat_buffer buffer_{kReadBytes};
+  SocketDeadline deadline_{socket_};
   asio::steady_timer wake_{socket_.get_executor()};
 };
 
@@ -320,9 +324,12 @@ asio::awaitable<void> ServeConnection(Socket& socket, ConnectionContext context)
   }
   context.set_idle(true);
   asio::ssl::stream<Socket&> stream(socket, *context.tls);
-  const auto [error] = co_await stream.async_handshake(asio::ssl::stream_base::server,
-                                                       Until(Clock::now() + kHeadTime));
+  SocketDeadline deadline(socket);
+  deadline.SetForAll(Clock::now() + kHeadTime);
+  const auto [error] =
+      co_await stream.async_handshake(asio::ssl::stream_base::server, asio::as_tuple);
   if (error) co_return;
+  deadline.Clear();
   Connection connection(stream, socket, context, CertifiedName(stream.native_handle()));
   co_await connection.Serve();
 }

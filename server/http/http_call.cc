@@ -43,10 +43,10 @@ std::optional<std::string> HttpCall::Authorization() const {
 void HttpCall::Finish(const absl::Status& status, std::unique_ptr<Gate::Admission> admission) {
   const std::unique_ptr<HttpCall> self(this);
   if (!response_) response_ = ResponseTo(status);
-  // A client that reads slowly keeps a large response in memory.
+  // A client that reads slowly keeps a large response in memory. Only a GET can be asked again.
   if (std::ssize(response_->body) > kMiB) {
     const absl::Status held = admission->Hold(std::ssize(response_->body));
-    if (!held.ok()) response_ = ResponseTo(held);
+    if (!held.ok() && request().verb == "GET") response_ = ResponseTo(held);
   }
   exchange_->Respond(*std::move(response_), std::move(admission));
 }

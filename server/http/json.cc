@@ -1,6 +1,7 @@
 #include "server/http/json.h"
 
 #include <cmath>
+#include <cstdint>
 #include <new>
 #include <utility>
 
@@ -18,6 +19,8 @@ namespace {
 class BoundedMemory final : public boost::container::pmr::memory_resource {
  public:
   explicit BoundedMemory(size_t bytes) : left_(bytes) {}
+
+  void LiftBound() { left_ = SIZE_MAX / 2; }
 
  private:
   void* do_allocate(size_t bytes, size_t /*alignment*/) override {
@@ -53,6 +56,8 @@ absl::StatusOr<json::object> ParseJsonObject(std::string_view text) {
   } catch (const std::bad_alloc&) {
     return absl::InvalidArgumentError("the body has too many values");
   }
+  // What is added to the value later comes from the same memory.
+  static_cast<BoundedMemory&>(*memory).LiftBound();
   json::value value = parser.release();
   if (!value.is_object()) return absl::InvalidArgumentError("the body is not a JSON object");
   return std::move(value.get_object());

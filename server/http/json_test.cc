@@ -28,6 +28,12 @@ TEST(ParseJsonObject, BoundsDepthAndMemory) {
   EXPECT_EQ(CauseOf("{\"a\":[" + Repeated("0,", 100'000) + "0]}"), "the body has too many values");
 }
 
+TEST(ParseJsonObject, ItsResultCanGrow) {
+  json::object parsed = ParseJsonObject("{}").value();
+  parsed["a"] = std::string(4 << 20, 'x');
+  EXPECT_EQ(parsed.at("a").as_string().size(), 4 << 20);
+}
+
 TEST(ParseJsonObject, TakesLongTextsOfAnySize) {
   for (int count = 300'000; count < 1'300'000; count += 200'000) {
     const auto parsed =

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <string>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -34,7 +34,7 @@ constexpr auto kFusionLanguages = std::to_array<FusionLanguage>({
     {"cpp", "cpp17", true},
     {"go", "go", true},
     {"java", "java", true, "", "-ea"},
-    {"rust", "rust", true, "-Cdebug-assertions=on"},
+    {"rust", "rust", true},
     {"scala", "scala", true},
     {"csharp", "csharp", false, "-define:DEBUG;TRACE"},
     {"nodejs", "node"},
@@ -61,9 +61,6 @@ constexpr auto kFusionLanguages = std::to_array<FusionLanguage>({
     {"python_gpu"},
 });
 
-// For a file that a request names, which may start with "./".
-std::string NormalPath(std::string_view path) { return Path(path).lexically_normal(); }
-
 // Turns the body into a request. It gathers the errors in the form that FastAPI gives them.
 class FusionReader {
  public:
@@ -87,6 +84,7 @@ class FusionReader {
     run.set_input(Text("stdin", /*is_required=*/false));
     v1::RunOptions& options = *run.mutable_options();
     options.set_plain(true);
+    options.set_processes(128);
     *options.mutable_compile_time() = ToProto(absl::Seconds(Number("compile_timeout", 10)));
     *options.mutable_wall_time() = ToProto(absl::Seconds(Number("run_timeout", 10)));
     v1::Limits& limits = *run.mutable_limits();
@@ -97,11 +95,19 @@ class FusionReader {
     ReadFiles(run);
   }
 
-  std::vector<std::string> ReadFetchedFiles() {
-    std::vector<std::string> names;
+  // From each path to its spelling in the request.
+  std::map<std::string, std::string> ReadFetchedFiles() {
+    std::map<std::string, std::string> names;
     const json::value& list = FieldOf(body_, "fetch_files");
     if (list.is_array() && std::ranges::all_of(list.get_array(), &json::value::is_string)) {
-      for (const json::value& name : list.get_array()) names.emplace_back(name.get_string());
+      for (const json::value& entry : list.get_array()) {
+        const std::string_view name = entry.get_string();
+        // Each spelling would be another copy in the reply.
+        if (names.try_emplace(NormalPath("fetch_files", name), name).first->second == name)
+          continue;
+        Refuse("fetch_files", "value_error", Quote(name) + " is there in two spellings");
+        break;
+      }
     } else if (!list.is_null()) {
       Refuse("fetch_files", "list_type", "it must be a list of strings");
     }
@@ -116,10 +122,18 @@ class FusionReader {
     for (const auto& [name, content] : files.get_object()) {
       // SandboxFusion's own data sets have such placeholders.
       if (content.is_null() || absl::StrContains(name, "IGNORE_THIS_FILE")) continue;
-      std::string& bytes = (*run.mutable_files())[NormalPath(name)];
+      std::string& bytes = (*run.mutable_files())[NormalPath("files", name)];
       if (content.is_string() && absl::Base64Unescape(content.get_string(), &bytes)) continue;
       return Refuse("files", "value_error", Quote(name) + " is not a string in Base64");
     }
+  }
+
+  // A path may start with "./".
+  std::string NormalPath(std::string_view field, std::string_view path) {
+    if (path.size() <= kMaxPlainPathBytes) return Path(path).lexically_normal();
+    Refuse(field, "value_error",
+           absl::StrCat("a path has more than ", kMaxPlainPathBytes, " bytes"));
+    return "";
   }
 
   std::string_view Text(std::string_view name, bool is_required) {
@@ -212,8 +226,7 @@ class FusionCall final : public HttpCall {
           absl::StrCat("this server does not offer ", language_->name));
     }
     SetProgram(*language_, run);
-    for (const std::string& name : fetched_)
-      run.mutable_options()->add_returned_files(NormalPath(name));
+    for (const auto& [path, spelling] : fetched_) run.mutable_options()->add_returned_files(path);
     return true;
   }
 
@@ -229,10 +242,8 @@ class FusionCall final : public HttpCall {
     if (language_->is_compiled || !run.has_execution()) {
       reply[language_->is_compiled ? "compile_result" : "run_result"] = CompileResultOf(run);
     }
-    for (const std::string& name : fetched_) {
-      const auto file = run.files().find(NormalPath(name));
-      if (file != run.files().end())
-        reply["files"].get_object()[name] = absl::Base64Escape(file->second);
+    for (const auto& [path, bytes] : run.files()) {
+      reply["files"].get_object()[fetched_[path]] = absl::Base64Escape(bytes);
     }
     SetResponse(JsonResponse(reply));
   }
@@ -253,8 +264,7 @@ class FusionCall final : public HttpCall {
 
   const LanguageDefinitions& languages_;
   const FusionLanguage* language_ = nullptr;
-  // As the request spells them.
-  std::vector<std::string> fetched_;
+  std::map<std::string, std::string> fetched_;
 };
 
 }  // namespace

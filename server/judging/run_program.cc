@@ -94,8 +94,7 @@ absl::StatusOr<Build> CompileForRun(const Task& task, const HostTools& host, con
   Sources& sources = submitted.sources;
   if (request.options().plain()) {
     for (const auto& [name, bytes] : request.files()) {
-      const bool is_in_the_way = sources.files.contains(name.substr(0, name.find('/')));
-      if (!name.ends_with('/') && !is_in_the_way) sources.resources[name] = bytes;
+      if (!name.ends_with('/')) sources.resources[name] = bytes;
     }
   } else {
     sources.defines = {task.description.defines().begin(), task.description.defines().end()};
@@ -118,6 +117,27 @@ absl::StatusOr<CheckResult> CompareWithExpected(const Task& task,
   return CompareContents(Content::Borrow(expected), output, ComparisonOf(task, request));
 }
 
+bool EndedWell(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_UNSPECIFIED || verdict == v1::VERDICT_ACCEPTED;
+}
+
+// They share the output's limit, since they too have to fit into the reply.
+void AddReturnedFiles(const v1::RunOptions& options, std::map<std::string, std::string>& files,
+                      int64_t limit, v1::RunProgramResponse& response) {
+  int64_t bytes = std::ssize(response.output());
+  for (const std::string& name : options.returned_files()) {
+    auto file = files.extract(name);
+    if (!file) continue;
+    bytes += std::ssize(file.mapped());
+    if (bytes <= limit) {
+      (*response.mutable_files())[name] = std::move(file.mapped());
+    } else if (EndedWell(response.verdict())) {
+      response.set_verdict(v1::VERDICT_OUTPUT_LIMIT_EXCEEDED);
+      response.set_reason("exceeded the output limit with the files to return");
+    }
+  }
+}
+
 // The last run, with the average time and memory of all.
 absl::StatusOr<TestRun> RunRepeatedly(const TestRunner& test_runner,
                                       const TestRunner::Invocation& invocation, int most,
@@ -129,9 +149,7 @@ absl::StatusOr<TestRun> RunRepeatedly(const TestRunner& test_runner,
     v1::Execution& execution = *run.result.mutable_execution();
     time += FromProto(execution.cpu_time());
     memory += execution.peak_memory_bytes();
-    const bool ended_well = run.result.verdict() == v1::VERDICT_UNSPECIFIED ||
-                            run.result.verdict() == v1::VERDICT_ACCEPTED;
-    if (ended_well && count < most) continue;
+    if (EndedWell(run.result.verdict()) && count < most) continue;
     *execution.mutable_cpu_time() = ToProto(time / count);
     execution.set_peak_memory_bytes(memory / count);
     return run;
@@ -172,6 +190,11 @@ absl::Status CheckRunRequest(const Task& task, const v1::RunProgramRequest& requ
   }
   RETURN_IF_ERROR(CheckRunArguments(request));
   RETURN_IF_ERROR(CheckWorkFiles(WorkFilesOf(request), RunLimits().scratch_bytes));
+  for (const auto& [name, bytes] : request.files()) {
+    if (!request.options().plain() || name.size() <= kMaxPlainPathBytes) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("a file's path has more than ", kMaxPlainPathBytes, " bytes"));
+  }
   if (!request.has_expected_output()) {
     return request.has_comparison()
                ? absl::InvalidArgumentError("a comparison needs an expected output")
@@ -209,6 +232,10 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
       .files = WorkFilesOf(request),
       .program_files = {.input = task.description.input_file(),
                         .output = task.description.output_file()}};
+  // What a project's build has left takes their place.
+  if (id == kProjectLanguage) {
+    std::erase_if(invocation.files, [](const auto& file) { return !file.first.ends_with('/'); });
+  }
   if (request.has_expected_output()) {
     invocation.check = [&](const Content& output) {
       return CompareWithExpected(task, request, output);
@@ -225,10 +252,7 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
   *response.mutable_execution() = run.result.execution();
   response.set_output(std::move(run.output));
   response.set_errors(std::move(run.errors));
-  for (const std::string& name : request.options().returned_files()) {
-    auto file = run.work_files.extract(name);
-    if (file) (*response.mutable_files())[name] = std::move(file.mapped());
-  }
+  AddReturnedFiles(request.options(), run.work_files, limits.output_bytes(), response);
   return response;
 }
 

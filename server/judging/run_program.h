@@ -13,6 +13,8 @@ namespace assay {
 
 // The output has to fit into the reply.
 inline constexpr int64_t kMaxRunOutputBytes = 32 * kMiB;
+// The files of a plain run are written into the cache too, whose own path takes room.
+inline constexpr size_t kMaxPlainPathBytes = 1024;
 // With less, the kernel may have no room for the arguments.
 inline constexpr int64_t kLeastStackBytes = 512 << 10;
 

@@ -106,7 +106,15 @@ absl::StatusOr<TestRun> TestRunner::Run(const Invocation& invocation, const Stop
   if (invocation.check && !checked.check && checked.run.succeeded()) {
     ASSIGN_OR_RETURN(checked.check, invocation.check(Content::Borrow(checked.run.output)));
   }
-  return ToTestRun(std::move(checked), limits_.output_bytes());
+  if (!options_.merge_stderr()) return ToTestRun(std::move(checked), limits_.output_bytes());
+  // The runtime's last words, such as that it ran out of memory, are then in the output.
+  const std::string& output = checked.run.output;
+  checked.run.errors =
+      output.substr(output.size() - std::min(output.size(), RunResult::kKeptErrorBytes));
+  TestRun run = ToTestRun(std::move(checked), limits_.output_bytes());
+  run.errors.clear();
+  run.result.mutable_execution()->clear_stderr();
+  return run;
 }
 
 absl::StatusOr<TestRun> TestRunner::RunTest(const Task& task, const Case& test,

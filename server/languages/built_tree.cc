@@ -60,7 +60,7 @@ absl::Status CopyBuiltTree(const Path& from, const Path& to, int64_t max_bytes) 
 
 absl::Status CopyCompiledFiles(const Path& from, const Path& to, const std::set<std::string>& names,
                                int64_t max_bytes) {
-  ASSIGN_OR_RETURN(std::vector<Path> files, ListTree(from));
+  ASSIGN_OR_RETURN(std::vector<Path> files, ListTree(from, kLongestBuiltPath));
   if (!names.empty()) std::erase_if(files, [&](const Path& file) { return !names.contains(file); });
   for (const Path& file : files) {
     if (IsFolder(to / file)) TempFolder::RemoveTree(to / file);

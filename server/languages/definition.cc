@@ -79,6 +79,9 @@ absl::Status CheckDefinition(const v1::LanguageDefinition& data) {
   for (const v1::LanguageDefinition::ErrorPattern& known : data.error_patterns()) {
     RETURN_IF_ERROR(CheckLinePattern(known.pattern(), known.reason()));
   }
+  for (const v1::LanguageDefinition::PlainArguments& plain : data.plain_arguments()) {
+    RETURN_IF_ERROR(CheckLinePattern(plain.version()));
+  }
   return data.has_pinned() ? CheckPinned(data.pinned()) : absl::OkStatus();
 }
 

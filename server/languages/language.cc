@@ -13,6 +13,7 @@
 #include "server/languages/compile_error.h"
 #include "server/languages/entry_point.h"
 #include "server/languages/java_source.h"
+#include "server/languages/line_pattern.h"
 #include "server/languages/repair.h"
 #include "server/languages/run_tool.h"
 #include "server/languages/submitted.h"
@@ -56,15 +57,43 @@ bool IsPlainScript(const Sources& sources, const Definition& language) {
   return sources.options.plain() && sources.files.size() == 1 && IsInterpreted(language);
 }
 
-std::vector<std::string> StandardUnlessGiven(const Sources& sources, const Definition& language) {
-  std::vector<std::string> standard = StandardArguments(language.data, sources.standard);
-  // Some compilers refuse a second one.
-  std::erase_if(standard, [&](const std::string& own) {
-    return std::ranges::any_of(sources.options.compiler_arguments(), [&](const std::string& given) {
-      return given.substr(0, given.find('=')) == own.substr(0, own.find('='));
+// `own`, without those that `later` sets anew. Some compilers refuse a second --edition=2021.
+std::vector<std::string> WithoutOverridden(std::vector<std::string> own,
+                                           const std::vector<std::string>& later) {
+  const auto name_of = [](const std::string& argument) {
+    return argument.substr(0, argument.find('='));
+  };
+  std::erase_if(own, [&](const std::string& one) {
+    return std::ranges::count(later, name_of(one), name_of) > 0;
+  });
+  return own;
+}
+
+std::vector<std::string> CompilerArgumentsOf(const v1::RunOptions& options,
+                                             const v1::LanguageDefinition& data,
+                                             std::string_view version) {
+  std::vector<std::string> given(options.compiler_arguments().begin(),
+                                 options.compiler_arguments().end());
+  if (!options.plain()) return given;
+  std::vector<std::string> all;
+  for (const v1::LanguageDefinition::PlainArguments& plain : data.plain_arguments()) {
+    if (!plain.version().empty() && !FindLinePattern(version, plain.version())) continue;
+    all.insert(all.end(), plain.arguments().begin(), plain.arguments().end());
+  }
+  all = WithoutOverridden(std::move(all), given);
+  all.insert(all.end(), given.begin(), given.end());
+  return all;
+}
+
+// A source goes before a file of its name, and before one that would be its folder or lie in it.
+void DropResourcesInTheWay(Sources& sources) {
+  std::erase_if(sources.resources, [&](const auto& resource) {
+    const std::string own = resource.first + "/";
+    return std::ranges::any_of(sources.files, [&](const auto& file) {
+      const std::string other = file.first + "/";
+      return own.starts_with(other) || other.starts_with(own);
     });
   });
-  return standard;
 }
 
 }  // namespace
@@ -214,10 +243,11 @@ absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
   const bool is_java = data.entry() == v1::LanguageDefinition::ENTRY_JAVA_CLASS;
   placeholders["{class}"] = {is_java ? MainClassInJava(sources, definition_) : "Main"};
   placeholders["{defines}"] = DefineArguments(data, sources.defines);
-  placeholders["{standard}"] = StandardUnlessGiven(sources, definition_);
   const v1::RunOptions& options = sources.options;
-  placeholders["{compiler_arguments}"] = {options.compiler_arguments().begin(),
-                                          options.compiler_arguments().end()};
+  const std::vector<std::string> arguments = CompilerArgumentsOf(options, data, version());
+  placeholders["{standard}"] =
+      WithoutOverridden(StandardArguments(data, sources.standard), arguments);
+  placeholders["{compiler_arguments}"] = arguments;
   placeholders["{runtime_arguments}"] = {options.runtime_arguments().begin(),
                                          options.runtime_arguments().end()};
   return placeholders;
@@ -328,6 +358,7 @@ absl::StatusOr<Build> Language::CompileAs(Purpose purpose, Sources sources,
                              .has_several_files = sources.files.size() > 1,
                              .may_not_start = !sources.options.compiler_arguments().empty()};
   ASSIGN_OR_RETURN(parts.placeholders, PrepareSources(sources));
+  DropResourcesInTheWay(sources);
   const RunSpec spec = CompileSpec(sources, parts.placeholders);
   if (IsPlainScript(sources, definition_)) {
     const auto& [name, text] = *sources.files.begin();
@@ -346,9 +377,11 @@ absl::StatusOr<Build> Language::CompileAs(Purpose purpose, Sources sources,
     return Fill(folder, sources, spec, shared, build, stop);
   };
   const Identity known = identity();
+  // Otherwise a short limit would pass only for what somebody has sent before.
+  const std::string time_limit = SerialiseStably(sources.options.compile_time());
   const std::string key =
       absl::StrCat(purpose == Purpose::kSubmitted ? kSubmittedEntry : kJuryEntry,
-                   CacheKey(known.fingerprint, spec, sources.files));
+                   CacheKey(known.fingerprint + time_limit, spec, sources.files));
   const absl::StatusOr<FolderCache::Handle> entry = cache_.Get(key, fill, stop);
   build.compilation.set_compiler(known.version);
   *build.compilation.mutable_wall_time() = ToProto(absl::Now() - start);

@@ -12,13 +12,15 @@ namespace assay {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<std::vector<Path>> ListTree(const Path& folder) {
+absl::StatusOr<std::vector<Path>> ListTree(const Path& folder, size_t max_path_bytes) {
   std::vector<Path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
+    Path name = entry->path().lexically_relative(folder);
+    if (name.native().size() > max_path_bytes) return absl::OutOfRangeError("a path is too long");
     if (std::error_code gone; fs::is_regular_file(entry->symlink_status(gone))) {
-      files.push_back(entry->path().lexically_relative(folder));
+      files.push_back(std::move(name));
     }
   }
   RETURN_IF_ERROR(SystemError(error.value(), folder.native()));

@@ -10,8 +10,9 @@
 
 namespace assay {
 
-// The regular files, relative to `folder`, in order.
-absl::StatusOr<std::vector<Path>> ListTree(const Path& folder);
+// The regular files, relative to `folder`, in order. A longer path than `max_path_bytes` is
+// OUT_OF_RANGE.
+absl::StatusOr<std::vector<Path>> ListTree(const Path& folder, size_t max_path_bytes = SIZE_MAX);
 
 // Copies the regular files. More than `max_bytes` is OUT_OF_RANGE.
 absl::Status CopyTree(const Path& from, const Path& to, int64_t max_bytes);

@@ -32,7 +32,10 @@ constexpr auto kRecordColumns = std::to_array<RecordColumn>({
 
 void EraseQuotes(v1::Submission& record) {
   if (!record.has_program()) return;
-  if (record.verdict() == v1::VERDICT_COMPILE_ERROR) record.clear_reason();
+  // A run's difference has both sides from its caller, and the reason quotes it.
+  const bool quotes_run = record.program().has_run() && record.has_difference();
+  if (quotes_run) record.clear_difference();
+  if (quotes_run || record.verdict() == v1::VERDICT_COMPILE_ERROR) record.clear_reason();
   v1::ProgramResult& program = *record.mutable_program();
   if (program.has_compilation()) {
     program.mutable_compilation()->clear_output();
@@ -76,6 +79,7 @@ absl::Status ErasePayload(Database& database, int64_t id) {
       const int64_t program,
       database.SelectInt("SELECT submission_id FROM details WHERE submission_id = $1", {id}));
   if (program == 0) return absl::OkStatus();
+  RETURN_IF_ERROR(database.Run("DELETE FROM callbacks WHERE submission_id = $1", {id}));
   for (const RecordColumn& place : kRecordColumns)
     RETURN_IF_ERROR(EraseQuotesIn(database, place, id));
   return absl::OkStatus();

@@ -109,6 +109,11 @@ absl::StatusOr<v1::Submission> SubmissionService::CreateRun(
   const v1::RunProgramRequest run =
       RunRequestOf(request.program(), request.limits(), request.run());
   RETURN_IF_ERROR(CheckRunAllowed(caller, run));
+  constexpr int64_t kUntrustedBytes = 8 * kMiB;
+  if (std::cmp_greater(request.ByteSizeLong(), kUntrustedBytes) ||
+      request.limits().output_bytes() > kUntrustedBytes) {
+    RETURN_IF_ERROR(RequireTrusted(caller, "recording a run or an output of more than 8 MiB"));
+  }
   RETURN_IF_ERROR(CheckRunRequest(*task, run));
   ASSIGN_OR_RETURN(const std::string language, AdmitRun(*task, parts_.host.languages, run));
   Placement placement = {.owner = OwnerOf(caller, request.contestant()),

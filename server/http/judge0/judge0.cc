@@ -91,7 +91,7 @@ bool Judge0::Serve(const ExchangePtr& exchange) const {
 
   const bool takes_second_token = route->least_role >= Role::kJudge;
   auto* const http = new Judge0Call(exchange, takes_second_token ? &api_.gate() : nullptr);
-  // Calls that wait must not use up the places of those that do not.
+  // Calls that wait get places of their own. The body comes too late to say so.
   const auto wait = request.query.find("wait");
   const bool waits =
       route->kind == CallKind::kSubmitting && wait != request.query.end() && wait->second == "true";

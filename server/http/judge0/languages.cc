@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-// Judge0's C++ compilers default to C++14, and its Rust checks for overflow.
+// Judge0's C++ compilers default to C++14.
 constexpr auto kJudge0Languages = std::to_array<Judge0Language>({
     {43, "text", "Plain Text"},
     {44, kProjectLanguage, "Executable"},
@@ -42,7 +42,7 @@ constexpr auto kJudge0Languages = std::to_array<Judge0Language>({
     {70, "python2", "Python", "", "script"},
     {71, "python", "Python", "", "script"},
     {72, "ruby", "Ruby", "", "script"},
-    {73, "rust", "Rust", "", "main", "-Cdebug-assertions=on"},
+    {73, "rust", "Rust", "", "main"},
     {74, "typescript", "TypeScript", "", "script"},
     {75, "c-clang", "C", "Clang", "main"},
     {76, "cpp-clang", "C++", "Clang", "main", "-std=gnu++14"},

@@ -242,6 +242,9 @@ std::string Judge0Time(absl::Time time) {
 }
 
 absl::StatusOr<Judge0View> Judge0View::Of(std::string_view fields, bool is_base64) {
+  constexpr size_t kMaxFieldsBytes = 4096;
+  if (fields.size() > kMaxFieldsBytes)
+    return absl::InvalidArgumentError("fields is over 4096 bytes");
   std::vector<std::string_view> wanted = absl::StrSplit(fields, ',', absl::SkipEmpty());
   const bool wants_default = wanted.empty();
   const bool wants_all = std::erase(wanted, "*") > 0;

@@ -156,9 +156,10 @@ class Judge0Reader {
     const int64_t stack_bytes = Kibibytes(Limit("stack_limit", 0));
     if (stack_bytes != 0) options_.set_stack_bytes(std::max(stack_bytes, kLeastStackBytes));
     options_.set_processes(static_cast<int>(Limit("max_processes_and_or_threads", std::nullopt)));
-    const int64_t file_bytes = Kibibytes(Limit("max_file_size", 0));
-    limits.set_output_bytes(file_bytes == 0 ? kMaxRunOutputBytes
-                                            : std::min(file_bytes, kMaxRunOutputBytes));
+    const double file_size = Limit("max_file_size", 0);
+    const int64_t file_bytes =
+        Kibibytes(file_size < 1 ? rules_.config.Number("max_max_file_size") : file_size);
+    limits.set_output_bytes(std::min(file_bytes, kMaxRunOutputBytes));
   }
 
   void ReadArguments() {

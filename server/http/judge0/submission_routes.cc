@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
+#include "boost/json/serialize.hpp"
 #include "server/service/limits.h"
 #include "server/text/decode.h"
 
@@ -260,9 +261,7 @@ absl::StatusOr<json::array> SubmissionRoutes::ShowAll(const std::vector<std::str
     RETURN_IF_ERROR(record.status());
     absl::StatusOr<json::object> fields = view.Show(*record);
     if (!fields.ok()) return absl::InvalidArgumentError(ConversionError("one or more submissions"));
-    for (const auto& [field, value] : *fields) {
-      if (value.is_string()) bytes += std::ssize(value.get_string());
-    }
+    bytes += std::ssize(json::serialize(*fields));  // Escapes can make a text six times as long.
     if (bytes > kMaxMessageBytes) {
       return absl::InvalidArgumentError(
           "the reply would be over 64 MiB; ask for fewer submissions or fields");

@@ -26,6 +26,7 @@ void UnpackWorkFiles(const Fd& archive) {
     }
     if (name.ends_with('/')) continue;
     const Fd file = Open(name, O_WRONLY | O_CREAT | O_EXCL);
+    Must(fchmod(file.get(), 0755), "make executable", name);  // It may be a script.
     for (int64_t left = header.content_bytes; left > 0;) {
       const int copied = Must(sendfile(file.get(), archive.get(), nullptr, left), "write", name);
       if (copied == 0) throw Failure("the work files are cut short");
