@@ -70,6 +70,8 @@ def test_assertions_are_on(api):
     java = "public class Main { public static void main(String[] a) { assert a.length > 0; } }"
     reply = run(api, java, "java", compile_timeout=120)
     assert "AssertionError" in reply["run_result"]["stderr"]
+    reply = run(api, "class Main {}", "java", compile_timeout=120)
+    assert "main" in reply["compile_result"]["stderr"]
     assert outcome(run(api, "#include <cassert>\nint main() { assert(0); }", "cpp"))[2] == -6
     assert outcome(run(api, "require('assert').ok(false)", "nodejs"))[2] == 1
 

@@ -222,6 +222,10 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
   if (!build.executable) {
     response.set_verdict(v1::VERDICT_COMPILE_ERROR);
     response.set_reason(build.reason);
+    // As for a missing main, of which the JVM's compilers say nothing.
+    if (request.options().plain() && build.compilation.output().empty()) {
+      response.mutable_compilation()->set_output(build.reason + "\n");
+    }
     return response;
   }
 

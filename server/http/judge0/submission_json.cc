@@ -135,10 +135,7 @@ std::string MessageOf(const v1::Submission& record) {
 
 std::string CompileOutputOf(const v1::Submission& record) {
   const v1::Compilation& compilation = record.program().compilation();
-  if (compilation.timed_out()) return "Compilation time limit exceeded.";
-  const bool is_silent_error =
-      record.verdict() == v1::VERDICT_COMPILE_ERROR && compilation.output().empty();
-  return is_silent_error ? record.reason() : compilation.output();
+  return compilation.timed_out() ? "Compilation time limit exceeded." : compilation.output();
 }
 
 // Empty unless the field is one of the texts that may be in Base64, and has a value.
