@@ -125,7 +125,7 @@ def test_buf_curl(api):
         (GRADE, DICE, {"Content-Type": "text/plain"}, 415, "application/json"),
         (GRADE, b"\xff", {"Content-Type": "application/proto"}, 400, "not a valid"),
         (GRADE.replace("POST", "GET"), None, {}, 405, "POST"),
-        (GRADE + "s", DICE, {}, 404, "Not Found"),
+        (GRADE + "s", DICE, {}, 404, "no method"),
         ("POST /assay.v1.GraderService/WatchChanges", {}, {}, 501, "gRPC"),
     ],
 )
@@ -206,6 +206,8 @@ def test_a_submitter_has_only_their_own_submissions(guarded):
 def test_an_open_server_stays_on_loopback(assay):
     assay("serve", "--listen", "127.0.0.1:0", "--http", "0.0.0.0:0", status=2)
     assert "--allow-unauthenticated" in assay.stderr
+    assay("serve", "--listen", "127.0.0.1:0", "--http", "http://127.0.0.1:0", status=2)
+    assert "is not HOST:PORT" in assay.stderr
 
 
 def test_tls_and_mutual_tls(serve, tmp_path):

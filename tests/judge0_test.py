@@ -247,6 +247,14 @@ def test_compilers_do_not_optimise_unless_asked(api):
     assert [api.run(source, C, compiler_options=o)["status_id"] for o in ("", "-O2")] == [6, 3]
 
 
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [("-Werror=vla", 3), ("-Wall -Werror", 6), ("-o a.out", 3), ("-fsanitize=address", 3)],
+)
+def test_common_options_do_what_they_do_on_judge0(api, options, status):
+    assert api.run('int main() { puts("a"); }', C, compiler_options=options)["status_id"] == status
+
+
 @covers("cpu_time_limit", "wall_time_limit")
 def test_time_limits(api):
     result = api.run("while :; do :; done", BASH, cpu_time_limit=0.1)
@@ -373,6 +381,7 @@ def test_additional_files_lie_beside_the_source(api):
     archive = zipped(files)
     result = api.run(source, additional_files=archive)
     assert result["stdout"] == "5 ab []\n"
+    assert api.run("ls -A", BASH)["stdout"] == "script.sh\n"
     assert result["additional_files"].replace("\n", "") == archive
 
     files = {"f.h": "int f();", "f.c": "int f() { return 7; }", "other.c": "int main() {}"}
@@ -411,7 +420,7 @@ def test_multi_file_programs(api):
     assert result["source_code"] is None
     assert run({"run": "[[ -n $BASH ]] && exit 4"})["exit_code"] == 4
     files = {"compile": "./clean", "clean": "rm secret", "secret": "a", "run": "echo *"}
-    assert run(files)["stdout"] == "clean compile dev run\n"
+    assert run(files)["stdout"] == "clean compile run\n"
     deep = "mkdir -p $(printf 'a/%.0s' {1..600})"
     assert run({"compile": deep, "run": ""})["status_id"] == 6
     result = run({"run": "", "compile": "echo no >&2; exit 1"})
@@ -581,6 +590,7 @@ def test_a_judge0_conf_sets_defaults_and_limits(api, serve, assay):
     assert errors(own, language_id=C, compiler_options="-O") == {
         "compiler_options": ["setting compiler options is not allowed"]
     }
+    assert '"names":"REDIS_PASSWORD"' in own.server.log.read_text()
     path.write_text("AUTHN_TOKEN=secret\n")
     assay("serve", "--listen", "127.0.0.1:0", *HTTP, "--judge0-config", path, status=2)
     assert "line 1: AUTHN_TOKEN has no effect" in assay.stderr and "secret" not in assay.stderr

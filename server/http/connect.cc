@@ -12,6 +12,7 @@
 #include "google/protobuf/util/type_resolver_util.h"
 #include "server/http/http_call.h"
 #include "server/http/json.h"
+#include "server/text/escape.h"
 #include "server/wire/parse_request.h"
 
 namespace assay {
@@ -32,6 +33,13 @@ absl::StatusOr<std::string> JsonToBinary(std::string_view text,
       kResolver.get(), absl::StrCat("/", type.full_name()), text, &binary);
   if (!parsed.ok()) return absl::InvalidArgumentError(parsed.message());
   return binary;
+}
+
+HttpResponse ConnectError(const absl::Status& error, int code, HttpHeaders headers = {}) {
+  HttpResponse response = JsonResponse({{"code", absl::AsciiStrToLower(absl::StatusCodeToString(error.code()))}, {"message", error.message()}}, code);
+  response.content_type = kJsonType;
+  response.headers = std::move(headers);
+  return response;
 }
 
 class ConnectCall final : public HttpCall {
@@ -88,12 +96,7 @@ class ConnectCall final : public HttpCall {
       shown = absl::Now() > deadline_ ? absl::DeadlineExceededError("past the deadline")
                                       : absl::UnavailableError("the server is shutting down");
     }
-    HttpResponse response =
-        JsonResponse({{"code", absl::AsciiStrToLower(absl::StatusCodeToString(shown.code()))},
-                      {"message", shown.message()}},
-                     HttpCodeOf(shown));
-    response.content_type = kJsonType;
-    return response;
+    return ConnectError(shown, HttpCodeOf(shown));
   }
 
   absl::Time deadline_ = absl::InfiniteFuture();
@@ -103,24 +106,21 @@ class ConnectCall final : public HttpCall {
 
 bool ServeConnect(Api& api, const ExchangePtr& exchange) {
   const HttpRequest& request = exchange->request();
+  if (!request.path.starts_with("/assay.")) return false;
   const auto has_path = [&](const Api::Method& method) {
     return request.path.ends_with(method.name) &&
            request.path ==
                absl::StrCat("/", method.descriptor->service()->full_name(), "/", method.name);
   };
   const auto found = std::ranges::find_if(api.methods(), has_path);
-  if (found == api.methods().end()) return false;
   const std::string type = MediaTypeOf(request);
-  if (request.verb != "POST") {
-    HttpResponse refusal = JsonResponse({{"error", "a method is called with POST"}}, 405);
-    refusal.headers = {{"Allow", "POST"}};
-    exchange->Respond(std::move(refusal));
+  const std::string types = absl::StrCat(kJsonType, ", ", kProtoType);
+  if (found == api.methods().end()) {
+    exchange->Respond(ConnectError(absl::UnimplementedError("there is no method " + Printable(request.path, 200)), 404));
+  } else if (request.verb != "POST") {
+    exchange->Respond(ConnectError(absl::InvalidArgumentError("a method is called with POST"), 405, {{"Allow", "POST"}}));
   } else if (type != kJsonType && type != kProtoType) {
-    const std::string types = absl::StrCat(kJsonType, ", ", kProtoType);
-    HttpResponse refusal =
-        JsonResponse({{"error", "the Content-Type must be one of " + types}}, 415);
-    refusal.headers = {{"Accept-Post", types}};
-    exchange->Respond(std::move(refusal));
+    exchange->Respond(ConnectError(absl::InvalidArgumentError("the Content-Type must be one of " + types), 415, {{"Accept-Post", types}}));
   } else {
     auto* const call = new ConnectCall(exchange);
     Api::Method method = *found;

@@ -8,7 +8,7 @@
 
 namespace assay {
 
-// Returns false, and does nothing, if the path is not that of a method.
+// Returns false, and does nothing, if the path is not in one of our packages.
 bool ServeConnect(Api& api, const ExchangePtr& exchange);
 
 }  // namespace assay

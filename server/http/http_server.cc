@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "server/http/browser_policy.h"
 #include "server/http/connect.h"
 #include "server/http/judge0/judge0.h"
@@ -106,7 +107,10 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Backend& backend, 
   browsers.hosts.insert(browsers.hosts.end(), {address.host, HostName()});
   RETURN_IF_ERROR(browsers.Validate());
   ASSIGN_OR_RETURN(Judge0::Options judge0, Judge0OptionsOf(options));
-  auto router = std::make_unique<Router>(backend, log, std::move(browsers), std::move(judge0));
+  if (!judge0.config.passed_over().empty()) {
+  log.Write(Log::Level::kWarning, "judge0_settings_ignored", {{.key = "names", .value = absl::StrJoin(judge0.config.passed_over(), " ")}});
+}
+auto router = std::make_unique<Router>(backend, log, std::move(browsers), std::move(judge0));
   RETURN_IF_ERROR(router->Listen(address, options.tls));
   return router;
 }

@@ -10,7 +10,7 @@
 #include "absl/strings/match.h"
 #include "server/http/http_call.h"
 #include "server/http/json.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "assay/v1/language.pb.h"
+#include "assay/v1/submission.pb.h"
 #include "server/languages/definition.h"
 #include "server/sandbox/run.h"
 
@@ -22,9 +23,10 @@ using CommandTemplate = google::protobuf::RepeatedPtrField<std::string>;
 // A name that is a whole argument may stand for any number of arguments.
 std::vector<std::string> Expand(const CommandTemplate& command, const Placeholders& placeholders);
 
-// What {standard} and {defines} stand for.
-std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data,
-                                           std::string_view name);
+// What {compiler_arguments}, {standard} and {defines} stand for. There is no standard if one of
+// `others` sets it, since some compilers refuse a second.
+std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data, std::string_view version, const v1::RunOptions& options);
+std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data, std::string_view name, const std::vector<std::string>& others = {});
 std::vector<std::string> DefineArguments(const v1::LanguageDefinition& data,
                                          const std::vector<std::string>& defines);
 

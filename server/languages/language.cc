@@ -13,7 +13,7 @@
 #include "server/languages/compile_error.h"
 #include "server/languages/entry_point.h"
 #include "server/languages/java_source.h"
-#include "server/languages/line_pattern.h"
+
 #include "server/languages/repair.h"
 #include "server/languages/run_tool.h"
 #include "server/languages/submitted.h"
@@ -55,34 +55,6 @@ void RemoveSecretSources(const Sources& sources, const Definition& language, con
 // Such a script starts from the working folder, where it can import what lies or is made there.
 bool IsPlainScript(const Sources& sources, const Definition& language) {
   return sources.options.plain() && sources.files.size() == 1 && IsInterpreted(language);
-}
-
-// `own`, without those that `later` sets anew. Some compilers refuse a second --edition=2021.
-std::vector<std::string> WithoutOverridden(std::vector<std::string> own,
-                                           const std::vector<std::string>& later) {
-  const auto name_of = [](const std::string& argument) {
-    return argument.substr(0, argument.find('='));
-  };
-  std::erase_if(own, [&](const std::string& one) {
-    return std::ranges::count(later, name_of(one), name_of) > 0;
-  });
-  return own;
-}
-
-std::vector<std::string> CompilerArgumentsOf(const v1::RunOptions& options,
-                                             const v1::LanguageDefinition& data,
-                                             std::string_view version) {
-  std::vector<std::string> given(options.compiler_arguments().begin(),
-                                 options.compiler_arguments().end());
-  if (!options.plain()) return given;
-  std::vector<std::string> all;
-  for (const v1::LanguageDefinition::PlainArguments& plain : data.plain_arguments()) {
-    if (!plain.version().empty() && !FindLinePattern(version, plain.version())) continue;
-    all.insert(all.end(), plain.arguments().begin(), plain.arguments().end());
-  }
-  all = WithoutOverridden(std::move(all), given);
-  all.insert(all.end(), given.begin(), given.end());
-  return all;
 }
 
 // A source goes before a file of its name, and before one that would be its folder or lie in it.
@@ -244,9 +216,8 @@ absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
   placeholders["{class}"] = {is_java ? MainClassInJava(sources, definition_) : "Main"};
   placeholders["{defines}"] = DefineArguments(data, sources.defines);
   const v1::RunOptions& options = sources.options;
-  const std::vector<std::string> arguments = CompilerArgumentsOf(options, data, version());
-  placeholders["{standard}"] =
-      WithoutOverridden(StandardArguments(data, sources.standard), arguments);
+  const std::vector<std::string> arguments = CompilerArguments(data, version(), options);
+placeholders["{standard}"] = StandardArguments(data, sources.standard, arguments);
   placeholders["{compiler_arguments}"] = arguments;
   placeholders["{runtime_arguments}"] = {options.runtime_arguments().begin(),
                                          options.runtime_arguments().end()};
@@ -356,7 +327,8 @@ absl::StatusOr<Build> Language::CompileAs(Purpose purpose, Sources sources,
                              .language = id_,
                              .defines = sources.defines,
                              .has_several_files = sources.files.size() > 1,
-                             .may_not_start = !sources.options.compiler_arguments().empty()};
+                             .is_plain = sources.options.plain(),
+.may_not_start = !sources.options.compiler_arguments().empty()};
   ASSIGN_OR_RETURN(parts.placeholders, PrepareSources(sources));
   DropResourcesInTheWay(sources);
   const RunSpec spec = CompileSpec(sources, parts.placeholders);

@@ -51,7 +51,8 @@ class Executable {
     bool has_several_files = false;
     // For its working folder.
     std::map<std::string, Content> work_files;
-    // Whether a caller's arguments may have made the compiler leave something else than a program.
+    bool is_plain = false;
+// Whether a caller's arguments may have made the compiler leave something else than a program.
     bool may_not_start = false;
   };
 

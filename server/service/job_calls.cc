@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "server/judging/judge_program.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 #include "server/task/id.h"
 #include "server/wire/error.h"
 

@@ -5,7 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 #include "server/service/limits.h"
 #include "server/service/tasks.h"
 #include "server/task/id.h"

@@ -7,7 +7,7 @@
 
 #include "server/judging/judge_program.h"
 #include "server/judging/recorded_run.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 #include "server/service/record_service.h"
 #include "server/service/retries.h"
 #include "server/service/run_service.h"

@@ -79,7 +79,10 @@ absl::StatusOr<Judge0Config> Judge0Config::Parse(std::string_view text, bool ser
 
 absl::Status Judge0Config::Set(std::string_view name, std::string_view text) {
   json::value* const value = values_.if_contains(name);
-  if (value == nullptr) return absl::OkStatus();
+  if (value == nullptr) {
+passed_over_.push_back(absl::AsciiStrToUpper(name));
+return absl::OkStatus();
+}
   if (value->is_bool()) {
     if (text != "true" && text != "false") {
       return absl::InvalidArgumentError(Quote(text) + " is neither true nor false");

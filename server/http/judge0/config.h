@@ -1,7 +1,9 @@
 #ifndef SERVER_HTTP_JUDGE0_CONFIG_H_
 #define SERVER_HTTP_JUDGE0_CONFIG_H_
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/http/json.h"
@@ -21,7 +23,9 @@ class Judge0Config {
   // guards a server which would here be open.
   static absl::StatusOr<Judge0Config> Parse(std::string_view text, bool server_authenticates);
 
-  const json::object& values() const { return values_; }
+  // The names that the file gave a value to in vain.
+const std::vector<std::string>& passed_over() const { return passed_over_; }
+const json::object& values() const { return values_; }
   double Number(std::string_view name) const { return values_.at(name).to_number<double>(); }
   bool IsOn(std::string_view name) const { return values_.at(name).as_bool(); }
 
@@ -29,6 +33,7 @@ class Judge0Config {
   absl::Status Set(std::string_view name, std::string_view text);
 
   json::object values_;
+std::vector<std::string> passed_over_;
 };
 
 }  // namespace assay

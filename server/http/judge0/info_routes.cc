@@ -12,7 +12,7 @@
 #include "server/http/judge0/callback_sender.h"
 #include "server/http/judge0/languages.h"
 #include "server/http/judge0/submission_json.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 #include "server/languages/entry_point.h"
 #include "server/os/host.h"
 #include "server/task/id.h"

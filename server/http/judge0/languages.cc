@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "re2/re2.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
 
 namespace assay {
 namespace {

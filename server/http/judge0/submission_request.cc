@@ -14,7 +14,8 @@
 #include "boost/json/serialize.hpp"
 #include "server/formats/archive.h"
 #include "server/http/judge0/languages.h"
-#include "server/judging/run_program.h"
+#include "server/judging/run_request.h"
+#include "server/languages/entry_point.h"
 #include "server/languages/submitted.h"
 #include "server/text/command_line.h"
 #include "server/text/decode.h"
@@ -167,12 +168,15 @@ class Judge0Reader {
         definition_->TakesCompilerArguments()) {
       options_.add_compiler_arguments(language_->compiler_argument);
     }
-    const std::vector<std::string> options = Words("compiler_options");
+    std::vector<std::string> options = Words("compiler_options");
+// It is where Judge0 looks for the program anyway, and would hide it from us.
+const auto usual_output = std::ranges::search(options, std::array{"-o", "a.out"});
+options.erase(usual_output.begin(), usual_output.end());
     if (!options.empty() && !rules_.config.IsOn("enable_compiler_options")) {
       Refuse("compiler_options", "setting compiler options is not allowed");
     } else if (!options.empty() && definition_ != nullptr &&
                !definition_->TakesCompilerArguments()) {
-      Refuse("compiler_options", "setting compiler options is only allowed for compiled languages");
+      Refuse("compiler_options", IsInterpreted(*definition_) ? "setting compiler options is only allowed for compiled languages" : "setting compiler options is not allowed for this language");
     }
     options_.mutable_compiler_arguments()->Add(options.begin(), options.end());
 
