@@ -19,7 +19,9 @@ from harness import AS_NOBODY, PREFIX, TESTDATA, Server, verdict
 
 PROGRAMS = TESTDATA / "conformance"
 DEFINITIONS = {file.stem: file.read_text() for file in (PREFIX / "share/assay/languages").iterdir()}
-LANGUAGES = os.environ["ASSAY_TEST_LANGUAGES"].split() or sorted(DEFINITIONS.keys() - {"script"})
+LANGUAGES = os.environ["ASSAY_TEST_LANGUAGES"].split() or sorted(
+    name for name, text in DEFINITIONS.items() if "jury_only: true" not in text
+)
 WORDS = "합계 é ✓"
 MILLION = [number * 7919 % 1000003 for number in range(10**6)]
 
@@ -94,13 +96,21 @@ def judge(public_folder):
     host = server.call("GetHost", skip_self_tests=True)
     assert {language.id for language in host.languages if language.pinned} >= pinned
 
-    def run(program, case):
+    def run(program, case, options=None):
+        """With `options`, it is a recorded run."""
         test = {"input": "".join(f"{n}\n" for n in case.numbers), "answer": str(case.answer)}
         definition = ProblemDefinition(
             limits={"cpu_time": Duration(seconds=case.seconds), "memory_bytes": case.mib << 20},
             tests=[{field: text.encode() for field, text in test.items()}],
         )
-        queued = server.call("CreateSubmission", definition=definition, program=program)
+        work = {"definition": definition}
+        if options:
+            data = {
+                "input": definition.tests[0].input,
+                "expected_output": definition.tests[0].answer,
+            }
+            work = {"limits": definition.limits, "run": data | {"options": options}}
+        queued = server.call("CreateSubmission", program=program, **work)
         return server.start_waiting(queued.name).result()
 
     yield run
@@ -188,6 +198,53 @@ PITFALLS = [
 )
 def test_a_pitfall_of_one_language(judge, name, source, expected):
     record = judge(Program(source=source.encode(), language=name), CASES["right"])
+    assert verdict(record) == expected, account_of(record)
+
+
+# As Judge0's clients have it by default.
+PLAIN = {"plain": True, "stack_bytes": 64000 << 10, "processes": 60}
+OVERFLOW = 'fn main() { let n = std::env::args().count(); print!("{}", n - 2 + 43) }'
+# A source, the arguments for its compiler, and its verdict.
+PLAIN_PITFALLS = [
+    ("c", OLD_C, [], "ACCEPTED"),
+    ("c", OLD_C, ["-Werror"], "COMPILE_ERROR"),
+    (
+        "cpp",
+        '#include <iostream>\nint f(uint64_t) { puts("42"); } int main() { f(1); }',
+        [],
+        "ACCEPTED",
+    ),
+    (
+        "d",
+        "import std.stdio; void main(string[] a) { assert(!a); write(42); }",
+        [],
+        "RUNTIME_ERROR",
+    ),
+    (
+        "go",
+        'package main; import "fmt"; var a = "0"; func main() { fmt.Print(a) }',
+        ["-ldflags=-X main.a=42"],
+        "ACCEPTED",
+    ),
+    ("rust", OVERFLOW, [], "RUNTIME_ERROR"),
+    ("rust", OVERFLOW, ["-O", "--edition", "2018"], "ACCEPTED"),
+    ("rust", 'fn main() { let dyn = 42; print!("{}", dyn) }', [], "ACCEPTED"),
+]
+
+
+def test_a_plain_run(judge, language):
+    source = b"42" if language == "text" else source_of(language)
+    record = judge(Program(source=source, language=language), CASES["right"], PLAIN)
+    assert verdict(record) == "ACCEPTED", account_of(record)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "arguments", "expected"),
+    [row for row in PLAIN_PITFALLS if row[0] in LANGUAGES],
+)
+def test_a_pitfall_of_a_plain_run(judge, name, source, arguments, expected):
+    options = PLAIN | {"compiler_arguments": arguments}
+    record = judge(Program(source=source.encode(), language=name), CASES["right"], options)
     assert verdict(record) == expected, account_of(record)
 
 

@@ -36,7 +36,10 @@ absl::StatusOr<std::string> JsonToBinary(std::string_view text,
 }
 
 HttpResponse ConnectError(const absl::Status& error, int code, HttpHeaders headers = {}) {
-  HttpResponse response = JsonResponse({{"code", absl::AsciiStrToLower(absl::StatusCodeToString(error.code()))}, {"message", error.message()}}, code);
+  HttpResponse response =
+      JsonResponse({{"code", absl::AsciiStrToLower(absl::StatusCodeToString(error.code()))},
+                    {"message", error.message()}},
+                   code);
   response.content_type = kJsonType;
   response.headers = std::move(headers);
   return response;
@@ -116,11 +119,15 @@ bool ServeConnect(Api& api, const ExchangePtr& exchange) {
   const std::string type = MediaTypeOf(request);
   const std::string types = absl::StrCat(kJsonType, ", ", kProtoType);
   if (found == api.methods().end()) {
-    exchange->Respond(ConnectError(absl::UnimplementedError("there is no method " + Printable(request.path, 200)), 404));
+    exchange->Respond(ConnectError(
+        absl::UnimplementedError("there is no method " + Printable(request.path, 200)), 404));
   } else if (request.verb != "POST") {
-    exchange->Respond(ConnectError(absl::InvalidArgumentError("a method is called with POST"), 405, {{"Allow", "POST"}}));
+    exchange->Respond(ConnectError(absl::InvalidArgumentError("a method is called with POST"), 405,
+                                   {{"Allow", "POST"}}));
   } else if (type != kJsonType && type != kProtoType) {
-    exchange->Respond(ConnectError(absl::InvalidArgumentError("the Content-Type must be one of " + types), 415, {{"Accept-Post", types}}));
+    exchange->Respond(
+        ConnectError(absl::InvalidArgumentError("the Content-Type must be one of " + types), 415,
+                     {{"Accept-Post", types}}));
   } else {
     auto* const call = new ConnectCall(exchange);
     Api::Method method = *found;

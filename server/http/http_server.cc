@@ -108,9 +108,10 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Backend& backend, 
   RETURN_IF_ERROR(browsers.Validate());
   ASSIGN_OR_RETURN(Judge0::Options judge0, Judge0OptionsOf(options));
   if (!judge0.config.passed_over().empty()) {
-  log.Write(Log::Level::kWarning, "judge0_settings_ignored", {{.key = "names", .value = absl::StrJoin(judge0.config.passed_over(), " ")}});
-}
-auto router = std::make_unique<Router>(backend, log, std::move(browsers), std::move(judge0));
+    log.Write(Log::Level::kWarning, "judge0_settings_ignored",
+              {{.key = "names", .value = absl::StrJoin(judge0.config.passed_over(), " ")}});
+  }
+  auto router = std::make_unique<Router>(backend, log, std::move(browsers), std::move(judge0));
   RETURN_IF_ERROR(router->Listen(address, options.tls));
   return router;
 }

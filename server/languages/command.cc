@@ -51,12 +51,15 @@ std::vector<std::string> Expand(const CommandTemplate& command, const Placeholde
   return arguments;
 }
 
-std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data, std::string_view version, const v1::RunOptions& options) {
+std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data,
+                                           std::string_view version,
+                                           const v1::RunOptions& options) {
   const std::string given = absl::StrJoin(options.compiler_arguments(), "\n");
   std::vector<std::string> arguments;
   for (const v1::LanguageDefinition::DefaultArguments& usual : data.default_arguments()) {
     if (usual.only_if_plain() && !options.plain()) continue;
-    if (!usual.only_if_version().empty() && !FindLinePattern(version, usual.only_if_version())) continue;
+    if (!usual.only_if_version().empty() && !FindLinePattern(version, usual.only_if_version()))
+      continue;
     if (!usual.unless_given().empty() && FindLinePattern(given, usual.unless_given())) continue;
     std::ranges::copy(usual.arguments(), std::back_inserter(arguments));
   }
@@ -64,14 +67,16 @@ std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data, s
   return arguments;
 }
 
-std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data, std::string_view name, const std::vector<std::string>& others) {
+std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data,
+                                           std::string_view name,
+                                           const std::vector<std::string>& others) {
   if (data.standards().empty()) return {};
   const auto found =
       std::ranges::find(data.standards(), name, &v1::LanguageDefinition::Standard::name);
   const std::string& argument =
       (found == data.standards().end() ? data.standards(0) : *found).argument();
   const auto option_of = [](std::string_view word) { return word.substr(0, word.find('=')); };
-if (argument.empty() || std::ranges::count(others, option_of(argument), option_of) > 0) return {};
+  if (argument.empty() || std::ranges::count(others, option_of(argument), option_of) > 0) return {};
   return {argument};
 }
 

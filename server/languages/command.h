@@ -25,8 +25,11 @@ std::vector<std::string> Expand(const CommandTemplate& command, const Placeholde
 
 // What {compiler_arguments}, {standard} and {defines} stand for. There is no standard if one of
 // `others` sets it, since some compilers refuse a second.
-std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data, std::string_view version, const v1::RunOptions& options);
-std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data, std::string_view name, const std::vector<std::string>& others = {});
+std::vector<std::string> CompilerArguments(const v1::LanguageDefinition& data,
+                                           std::string_view version, const v1::RunOptions& options);
+std::vector<std::string> StandardArguments(const v1::LanguageDefinition& data,
+                                           std::string_view name,
+                                           const std::vector<std::string>& others = {});
 std::vector<std::string> DefineArguments(const v1::LanguageDefinition& data,
                                          const std::vector<std::string>& defines);
 

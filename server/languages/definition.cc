@@ -80,8 +80,9 @@ absl::Status CheckDefinition(const v1::LanguageDefinition& data) {
     RETURN_IF_ERROR(CheckLinePattern(known.pattern(), known.reason()));
   }
   for (const v1::LanguageDefinition::DefaultArguments& usual : data.default_arguments()) {
-RETURN_IF_ERROR(CheckLinePattern(usual.only_if_version()));
-RETURN_IF_ERROR(CheckLinePattern(usual.unless_given())); }
+    RETURN_IF_ERROR(CheckLinePattern(usual.only_if_version()));
+    RETURN_IF_ERROR(CheckLinePattern(usual.unless_given()));
+  }
   return data.has_pinned() ? CheckPinned(data.pinned()) : absl::OkStatus();
 }
 

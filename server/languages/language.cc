@@ -13,7 +13,6 @@
 #include "server/languages/compile_error.h"
 #include "server/languages/entry_point.h"
 #include "server/languages/java_source.h"
-
 #include "server/languages/repair.h"
 #include "server/languages/run_tool.h"
 #include "server/languages/submitted.h"
@@ -217,7 +216,7 @@ absl::StatusOr<Placeholders> Language::PrepareSources(Sources& sources) const {
   placeholders["{defines}"] = DefineArguments(data, sources.defines);
   const v1::RunOptions& options = sources.options;
   const std::vector<std::string> arguments = CompilerArguments(data, version(), options);
-placeholders["{standard}"] = StandardArguments(data, sources.standard, arguments);
+  placeholders["{standard}"] = StandardArguments(data, sources.standard, arguments);
   placeholders["{compiler_arguments}"] = arguments;
   placeholders["{runtime_arguments}"] = {options.runtime_arguments().begin(),
                                          options.runtime_arguments().end()};
@@ -328,7 +327,7 @@ absl::StatusOr<Build> Language::CompileAs(Purpose purpose, Sources sources,
                              .defines = sources.defines,
                              .has_several_files = sources.files.size() > 1,
                              .is_plain = sources.options.plain(),
-.may_not_start = !sources.options.compiler_arguments().empty()};
+                             .may_not_start = !sources.options.compiler_arguments().empty()};
   ASSIGN_OR_RETURN(parts.placeholders, PrepareSources(sources));
   DropResourcesInTheWay(sources);
   const RunSpec spec = CompileSpec(sources, parts.placeholders);

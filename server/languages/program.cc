@@ -43,7 +43,7 @@ RunSpec Executable::Spec(const RunLimits& limits, const std::vector<std::string>
   if (parts_.shared != nullptr) spec.shared_folder = parts_.shared->path;
   spec.link_program_files = parts_.has_several_files;
   spec.work_files = parts_.work_files;
-spec.link_devices = !parts_.is_plain;
+  spec.link_devices = !parts_.is_plain;
   spec.limits.memory_bytes += data.runtime_memory_mib() * kMiB;
   spec.files_are_intact = [files = parts_.files, shared = parts_.shared] {
     return AreIntact(files, shared);

@@ -52,7 +52,7 @@ class Executable {
     // For its working folder.
     std::map<std::string, Content> work_files;
     bool is_plain = false;
-// Whether a caller's arguments may have made the compiler leave something else than a program.
+    // Whether a caller's arguments may have made the compiler leave something else than a program.
     bool may_not_start = false;
   };
 

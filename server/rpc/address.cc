@@ -28,8 +28,9 @@ bool IsLoopback(const addrinfo& entry) {
 absl::StatusOr<Address> Address::Parse(std::string_view text) {
   const size_t colon = text.rfind(':');
   uint32_t port = 0;
-  if (colon == 0 || text.starts_with("http://") || text.starts_with("https://") || colon == std::string_view::npos ||
-      !absl::SimpleAtoi(text.substr(colon + 1), &port) || port > UINT16_MAX) {
+  if (colon == 0 || text.starts_with("http://") || text.starts_with("https://") ||
+      colon == std::string_view::npos || !absl::SimpleAtoi(text.substr(colon + 1), &port) ||
+      port > UINT16_MAX) {
     return absl::InvalidArgumentError(Quote(text) + " is not HOST:PORT, such as 127.0.0.1:50051");
   }
   return Address{.host = std::string(text.substr(0, colon)), .port = static_cast<int>(port)};

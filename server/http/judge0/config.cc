@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "re2/re2.h"
 #include "server/status/status.h"
@@ -80,15 +81,12 @@ absl::StatusOr<Judge0Config> Judge0Config::Parse(std::string_view text, bool ser
 absl::Status Judge0Config::Set(std::string_view name, std::string_view text) {
   json::value* const value = values_.if_contains(name);
   if (value == nullptr) {
-passed_over_.push_back(absl::AsciiStrToUpper(name));
-return absl::OkStatus();
-}
-  if (value->is_bool()) {
-    if (text != "true" && text != "false") {
-      return absl::InvalidArgumentError(Quote(text) + " is neither true nor false");
-    }
-    *value = text == "true";
+    passed_over_.push_back(absl::AsciiStrToUpper(name));
     return absl::OkStatus();
+  }
+  if (value->is_bool()) {
+    if (absl::SimpleAtob(text, &value->get_bool())) return absl::OkStatus();
+    return absl::InvalidArgumentError(Quote(text) + " is neither true nor false");
   }
   const std::optional<double> number = NumberIn(json::value(text));
   if (!number || *number < 0 || *number > 1e9) {

@@ -24,8 +24,8 @@ class Judge0Config {
   static absl::StatusOr<Judge0Config> Parse(std::string_view text, bool server_authenticates);
 
   // The names that the file gave a value to in vain.
-const std::vector<std::string>& passed_over() const { return passed_over_; }
-const json::object& values() const { return values_; }
+  const std::vector<std::string>& passed_over() const { return passed_over_; }
+  const json::object& values() const { return values_; }
   double Number(std::string_view name) const { return values_.at(name).to_number<double>(); }
   bool IsOn(std::string_view name) const { return values_.at(name).as_bool(); }
 
@@ -33,7 +33,7 @@ const json::object& values() const { return values_; }
   absl::Status Set(std::string_view name, std::string_view text);
 
   json::object values_;
-std::vector<std::string> passed_over_;
+  std::vector<std::string> passed_over_;
 };
 
 }  // namespace assay

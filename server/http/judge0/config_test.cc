@@ -25,8 +25,8 @@ TEST(Judge0Config, NamesTheCause) {
   EXPECT_EQ(cause("\nsecret"), "line 2 is not NAME=VALUE");
   EXPECT_EQ(cause("CPU_TIME_LIMIT=2,5"),
             "line 1: CPU_TIME_LIMIT: \"2,5\" is not a number from 0 to a billion");
-  EXPECT_EQ(cause("ENABLE_WAIT_RESULT=no"),
-            "line 1: ENABLE_WAIT_RESULT: \"no\" is neither true nor false");
+  EXPECT_EQ(cause("ENABLE_WAIT_RESULT=off"),
+            "line 1: ENABLE_WAIT_RESULT: \"off\" is neither true nor false");
   EXPECT_EQ(cause("MAX_CPU_TIME_LIMIT=4"), "CPU_TIME_LIMIT is above MAX_CPU_TIME_LIMIT");
   EXPECT_EQ(cause("ALLOW_IP=10.0.0.1"),
             "line 1: ALLOW_IP has no effect here; guard the server with --tokens FILE");

@@ -169,14 +169,17 @@ class Judge0Reader {
       options_.add_compiler_arguments(language_->compiler_argument);
     }
     std::vector<std::string> options = Words("compiler_options");
-// It is where Judge0 looks for the program anyway, and would hide it from us.
-const auto usual_output = std::ranges::search(options, std::array{"-o", "a.out"});
-options.erase(usual_output.begin(), usual_output.end());
+    // It is where Judge0 looks for the program anyway, and would hide it from us.
+    const auto usual_output = std::ranges::search(options, std::array{"-o", "a.out"});
+    options.erase(usual_output.begin(), usual_output.end());
     if (!options.empty() && !rules_.config.IsOn("enable_compiler_options")) {
       Refuse("compiler_options", "setting compiler options is not allowed");
     } else if (!options.empty() && definition_ != nullptr &&
                !definition_->TakesCompilerArguments()) {
-      Refuse("compiler_options", IsInterpreted(*definition_) ? "setting compiler options is only allowed for compiled languages" : "setting compiler options is not allowed for this language");
+      Refuse("compiler_options",
+             IsInterpreted(*definition_)
+                 ? "setting compiler options is only allowed for compiled languages"
+                 : "setting compiler options is not allowed for this language");
     }
     options_.mutable_compiler_arguments()->Add(options.begin(), options.end());
 
