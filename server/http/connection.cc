@@ -109,7 +109,7 @@ class PendingExchange final : public Exchange,
   void ReadBody(BodyReader reader) override { reader_ = std::move(reader); }
   bool IsCancelled() const override { return is_cancelled_; }
 
-  void Respond(HttpResponse response, std::shared_ptr<void> held) override {
+  void RespondAndHold(HttpResponse response, std::shared_ptr<void> held) override {
     const absl::MutexLock lock(mutex_);
     response_ = std::move(response);
     held_ = std::move(held);

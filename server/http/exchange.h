@@ -65,12 +65,13 @@ class Exchange {
   virtual void AddResponseHeaders(HttpHeaders headers) = 0;
   virtual void ReadBody(BodyReader reader) = 0;
 
-  // These two are for any thread.
+  // These are for any thread.
 
   // Whether the client has gone, or the listener is stopping.
   virtual bool IsCancelled() const = 0;
-  // To be called once. `held` is kept until the response has been sent.
-  virtual void Respond(HttpResponse response, std::shared_ptr<void> held = nullptr) = 0;
+  // One of these two is to be called, once. `held` is kept until the response has been sent.
+  virtual void RespondAndHold(HttpResponse response, std::shared_ptr<void> held) = 0;
+  void Respond(HttpResponse response) { RespondAndHold(std::move(response), nullptr); }
 };
 
 using ExchangePtr = std::shared_ptr<Exchange>;

@@ -48,7 +48,7 @@ void HttpCall::Finish(const absl::Status& status, std::unique_ptr<Gate::Admissio
     const absl::Status held = admission->Hold(std::ssize(response_->body));
     if (!held.ok() && request().verb == "GET") response_ = ResponseTo(held);
   }
-  exchange_->Respond(*std::move(response_), std::move(admission));
+  exchange_->RespondAndHold(*std::move(response_), std::move(admission));
 }
 
 int HttpCodeOf(const absl::Status& status) {

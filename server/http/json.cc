@@ -1,7 +1,6 @@
 #include "server/http/json.h"
 
 #include <cmath>
-#include <cstdint>
 #include <new>
 #include <utility>
 
@@ -19,8 +18,6 @@ namespace {
 class BoundedMemory final : public boost::container::pmr::memory_resource {
  public:
   explicit BoundedMemory(size_t bytes) : left_(bytes) {}
-
-  void LiftBound() { left_ = SIZE_MAX / 2; }
 
  private:
   void* do_allocate(size_t bytes, size_t /*alignment*/) override {
@@ -42,10 +39,9 @@ class BoundedMemory final : public boost::container::pmr::memory_resource {
 absl::StatusOr<json::object> ParseJsonObject(std::string_view text) {
   text = absl::StripPrefix(text, "\xEF\xBB\xBF");  // Editors on Windows save it.
   // A string with escapes is gathered in a buffer that doubles, and then copied.
-  const json::storage_ptr memory =
-      json::make_shared_resource<BoundedMemory>((4 * text.size()) + (size_t{1} << 20));
-  json::parser parser(memory, {.max_depth = 32, .numbers = json::number_precision::precise});
-  parser.reset(memory);
+  BoundedMemory memory((4 * text.size()) + (size_t{1} << 20));
+  json::parser parser(&memory, {.max_depth = 32, .numbers = json::number_precision::precise});
+  parser.reset(&memory);
   boost::system::error_code error;
   try {
     const size_t end = parser.write(text, error);
@@ -56,11 +52,9 @@ absl::StatusOr<json::object> ParseJsonObject(std::string_view text) {
   } catch (const std::bad_alloc&) {
     return absl::InvalidArgumentError("the body has too many values");
   }
-  // What is added to the value later comes from the same memory.
-  static_cast<BoundedMemory&>(*memory).LiftBound();
-  json::value value = parser.release();
+  const json::value value = parser.release();
   if (!value.is_object()) return absl::InvalidArgumentError("the body is not a JSON object");
-  return std::move(value.get_object());
+  return json::object(value.get_object(), json::storage_ptr());  // A copy in ordinary memory.
 }
 
 const json::value& FieldOf(const json::object& object, std::string_view name) {

@@ -20,7 +20,7 @@ struct Definition {
   bool IsSource(const Path& file) const;
 
   // Its id, or that of the language which it is a variant of.
-  const std::string& BaseOf(const std::string& id) const {
+  std::string BaseOf(const std::string& id) const {
     return data.variant_of().empty() ? id : data.variant_of();
   }
 

@@ -33,7 +33,7 @@ class Language {
         precompiler_(definition, runner, cache) {}
 
   const std::string& id() const { return id_; }
-  const std::string& base_id() const { return definition_.BaseOf(id_); }
+  std::string base_id() const { return definition_.BaseOf(id_); }
   const Definition& definition() const { return definition_; }
 
   // Asks the tool for its version, unless that is known.

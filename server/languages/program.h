@@ -61,7 +61,7 @@ class Executable {
   RunSpec Spec(const RunLimits& limits, const std::vector<std::string>& arguments = {}) const;
 
   bool IsIntact() const;
-  const std::string& base_language() const { return parts_.definition->BaseOf(parts_.language); }
+  std::string base_language() const { return parts_.definition->BaseOf(parts_.language); }
   // The file or class that it starts from.
   std::string entry_point() const;
   // Has its sources, and what was compiled from them.
