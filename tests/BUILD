@@ -64,6 +64,8 @@ end_to_end_test(
     tags = ["unsanitized"],
 )
 
+end_to_end_test(name = "timing_test")
+
 end_to_end_test(name = "upgrade_test")
 
 end_to_end_test(name = "cache_test")

@@ -183,7 +183,9 @@ def burning(seconds):
 int main() {{ while (clock() < {seconds} * CLOCKS_PER_SEC); puts("3"); }}"""
 
 
-def test_a_borderline_run_is_repeated_before_it_is_too_slow(server):
+def test_a_borderline_run_is_repeated_before_it_is_too_slow(serve, tmp_path):
+    write(tmp_path / "problems/sum", one_test())
+    server = serve("--problems", tmp_path / "problems", "--no-time-scaling")
     judged = server.judge("sum", burning(1.05))
     assert verdict(judged) == "TIME_LIMIT_EXCEEDED"
     assert only_run(judged).reruns >= 2

@@ -12,7 +12,7 @@ std::string FindMissedFastMargin(const Task& task, const Solution& solution, abs
                                  std::span<const TestOutcome> tests) {
   const double factor = task.time_rules.fast_factor;
   for (const int index : solution.fast_tests) {
-    const absl::Duration time = FromProto(tests[index].result.execution().cpu_time());
+    const absl::Duration time = FromProto(tests[index].result.execution().scaled_cpu_time());
     if (time * factor <= limit) continue;
     return absl::StrFormat("it took %.3g s on %s, and the time limit should be %g times that",
                            absl::ToDoubleSeconds(time), task.tests[index].name, factor);
@@ -33,7 +33,7 @@ absl::StatusOr<std::string> FindMissedSlowMargin(const Task& task, const Solutio
       ASSIGN_OR_RETURN(const Case test, LoadTest(task, *index, stop));
       ASSIGN_OR_RETURN(const TestRun run, patient.RunTest(task, test, stop));
       timed_out = run.result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED;
-      slowest = std::max(slowest, FromProto(run.result.execution().cpu_time()));
+      slowest = std::max(slowest, FromProto(run.result.execution().scaled_cpu_time()));
     }
     if (timed_out) continue;
     return absl::StrFormat("it took at most %.3g s, and should need %g times the time limit",

@@ -36,7 +36,8 @@ absl::Status Verify(const Task& task, const HostTools& host,
     *verification.add_checks() = std::move(check);
     report(verification);
   };
-  RETURN_IF_ERROR(VerifyData(task, host, add_check, stop));
+  RunsBySolution timed;
+  RETURN_IF_ERROR(VerifyData(task, host, timed, add_check, stop));
 
   absl::Mutex mutex;
   std::map<int64_t, v1::Verification::Solution> rows;
@@ -48,7 +49,7 @@ absl::Status Verify(const Task& task, const HostTools& host,
     for (const auto& [key, known] : rows) *verification.add_solutions() = known;
     report(verification);
   };
-  RETURN_IF_ERROR(VerifySolutions(task, host, request, add_row, stop));
+  RETURN_IF_ERROR(VerifySolutions(task, host, request, timed, add_row, stop));
 
   verification.set_outcome(failed ? v1::Verification::OUTCOME_FAILED
                                   : v1::Verification::OUTCOME_PASSED);

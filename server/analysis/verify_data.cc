@@ -34,8 +34,8 @@ using Finding = absl::StatusOr<std::string>;
 
 class DataChecker {
  public:
-  DataChecker(const Task& task, const HostTools& host, const StopToken& stop)
-      : task_(task), host_(host), stop_(stop) {}
+  DataChecker(const Task& task, const HostTools& host, RunsBySolution& timed, const StopToken& stop)
+      : task_(task), host_(host), timed_(timed), stop_(stop) {}
 
   Finding Samples() {
     if (description().interactive()) return "";
@@ -161,7 +161,7 @@ class DataChecker {
   }
 
   Finding TimeLimit() {
-    const absl::StatusOr<v1::Limits> limits = LimitsOf(task_, host_, stop_);
+    const absl::StatusOr<v1::Limits> limits = LimitsOf(task_, host_, stop_, &timed_);
     RETURN_IF_ERROR(Needed(limits.status()));
     return absl::StrCat(
         absl::ToDoubleSeconds(FromProto(limits->cpu_time())), " s, ",
@@ -285,6 +285,7 @@ class DataChecker {
 
   const Task& task_;
   const HostTools host_;
+  RunsBySolution& timed_;
   const StopToken& stop_;
 };
 
@@ -330,10 +331,10 @@ v1::Verification::Outcome OutcomeOf(const absl::Status& status) {
   return status.ok() ? v1::Verification::OUTCOME_PASSED : v1::Verification::OUTCOME_FAILED;
 }
 
-absl::Status VerifyData(const Task& task, const HostTools& host,
+absl::Status VerifyData(const Task& task, const HostTools& host, RunsBySolution& timed,
                         absl::FunctionRef<void(v1::Verification::Check)> report,
                         const StopToken& stop) {
-  DataChecker checker(task, host, stop);
+  DataChecker checker(task, host, timed, stop);
   for (const DataCheck wanted : task.data_checks) {
     const NamedCheck& named = *std::ranges::find(kDataChecks, wanted, &NamedCheck::check);
     const Finding finding = (checker.*named.run)();

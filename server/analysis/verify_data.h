@@ -7,14 +7,15 @@
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
+#include "server/judging/time_limit.h"
 namespace assay {
 
 // FAILED_PRECONDITION means that something could not be tried.
 v1::Verification::Outcome OutcomeOf(const absl::Status& status);
 
 // Checks a problem's inputs, answers, checker and generator, and reports each finding. The only
-// errors are the host's.
-absl::Status VerifyData(const Task& task, const HostTools& host,
+// errors are the host's. If it derives the time limit, `timed` gets the runs.
+absl::Status VerifyData(const Task& task, const HostTools& host, RunsBySolution& timed,
                         absl::FunctionRef<void(v1::Verification::Check)> report,
                         const StopToken& stop);
 

@@ -41,13 +41,34 @@ Expectation ExpectationOf(v1::Verdict verdict, const v1::Problem& problem) {
   return {.overall = {verdict}};
 }
 
+// A solution that has run on some tests before, under a longer time limit.
+class PartlyRun final : public TestSubject {
+ public:
+  PartlyRun(const TestRunner& program, const SolutionRuns& runs, absl::Duration limit)
+      : program_(program), runs_(runs), limit_(limit) {}
+
+  absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test, const StopToken& stop) const override {
+    if (const auto known = runs_.find(test.name); known != runs_.end()) {
+      const v1::Execution& execution = known->second.result.execution();
+      const absl::Duration limit = limit_ * test.settings->time_factor;
+      if (FromProto(execution.scaled_cpu_time()) <= limit && FromProto(execution.wall_time()) <= 2 * limit) return known->second;
+    }
+    return program_.RunTest(task, test, stop);
+  }
+
+ private:
+  const TestRunner& program_;
+  const SolutionRuns& runs_;
+  const absl::Duration limit_;
+};
+
 class SolutionChecker {
  public:
   SolutionChecker(const Task& task, const HostTools& host, CodeCompiler& compiler,
                   const StopToken& stop)
       : task_(task), host_(host), compiler_(compiler), stop_(stop) {}
 
-  absl::Status Check(const Solution& solution, Row& row) {
+  absl::Status Check(const Solution& solution, const SolutionRuns& timed, Row& row) {
     row.set_name(Printable(solution.code.name));
     row.set_label(Printable(solution.label));
     if (solution.expectations.empty()) {
@@ -58,9 +79,11 @@ class SolutionChecker {
     ASSIGN_OR_RETURN(Build build, compiler_.Compile(solution.code, stop_));
     ASSIGN_OR_RETURN(const auto test_runner,
                      PrepareBuild(task_, host_, language->id(), std::move(build), judged_, stop_));
+    if (!test_runner) return Judge(nullptr, solution.expectations, row);
     const v1::Submission compiled = judged_;
-    absl::Status matched = Judge(test_runner ? &*test_runner : nullptr, solution.expectations, row);
-    if (!test_runner || !WasJudged()) return matched;
+    const PartlyRun subject(*test_runner, timed, FromProto(compiled.program().limits().cpu_time()));
+    absl::Status matched = Judge(&subject, solution.expectations, row);
+    if (!WasJudged()) return matched;
     const TestRunner patient = test_runner->WithTimeFactor(task_.time_rules.slow_factor);
     if (matched.ok())
       return task_.time_rules.are_binding ? CheckMargins(solution, patient) : matched;
@@ -160,7 +183,10 @@ class SolutionChecker {
     row.set_language(program.language());
     row.set_verdict(judged_.verdict());
     if (judged_.has_score()) row.set_score(judged_.score());
-    if (program.has_cpu_time()) *row.mutable_cpu_time() = program.cpu_time();
+    if (program.has_cpu_time()) {
+*row.mutable_cpu_time() = program.cpu_time();
+*row.mutable_scaled_cpu_time() = program.scaled_cpu_time();
+}
     *row.mutable_limits() = program.limits();
     *row.mutable_groups() = program.groups();
     row.clear_test_verdicts();
@@ -191,7 +217,7 @@ class SolutionChecker {
 }  // namespace
 
 absl::Status VerifySolutions(const Task& task, const HostTools& host,
-                             const v1::VerifyProblemRequest& request,
+                             const v1::VerifyProblemRequest& request, const RunsBySolution& timed,
                              absl::FunctionRef<void(int64_t, Row)> report, const StopToken& stop) {
   const std::vector<Solution>& own = task.solutions;
   CodeCompiler compiler(task, host);
@@ -201,7 +227,7 @@ absl::Status VerifySolutions(const Task& task, const HostTools& host,
     Row row;
     absl::Status status =
         i < std::ssize(own)
-            ? checker.Check(own[i], row)
+            ? checker.Check(own[i], timed.contains(&own[i]) ? timed.at(&own[i]) : SolutionRuns(), row)
             : checker.Check(request.solutions(static_cast<int>(i - std::ssize(own))), row);
     RETURN_IF_ERROR(stop.Check());
     if (IsTransient(status)) return status;

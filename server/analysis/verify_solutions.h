@@ -9,12 +9,14 @@
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
+#include "server/judging/time_limit.h"
 namespace assay {
 
 // Judges the problem's labelled solutions and the request's, side by side. Reports each with its
-// place in the list, from any thread. The only errors are the host's.
+// place in the list, from any thread. The only errors are the host's. The runs in `timed` are not
+// made again.
 absl::Status VerifySolutions(const Task& task, const HostTools& host,
-                             const v1::VerifyProblemRequest& request,
+                             const v1::VerifyProblemRequest& request, const RunsBySolution& timed,
                              absl::FunctionRef<void(int64_t, v1::Verification::Solution)> report,
                              const StopToken& stop);
 

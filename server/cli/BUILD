@@ -49,6 +49,7 @@ assay_binary(
         "//server/rpc:server",
         "//server/service",
         "//server/task",
+        "//server/timing",
         "//server/wire:enum_words",
         "@env//:crypto",
         "@env//:re2",

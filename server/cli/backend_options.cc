@@ -7,6 +7,7 @@
 #include "server/os/file.h"
 #include "server/os/host.h"
 #include "server/status/status.h"
+#include "server/os/cores.h"
 
 namespace assay {
 namespace {
@@ -67,7 +68,8 @@ absl::StatusOr<Backend::Options> BackendOptions(const CommonOptions& common) {
   if (options.toolchain_folder.empty())
     options.toolchain_folder = options.storage.folder / "toolchains";
   options.use_cgroups = PathFromEnvironment("ASSAY_NO_CGROUPS").empty();
-  options.slots = common.slots.value_or(CoreCount());
+  options.scales_times = !common.no_time_scaling;
+  options.slots = common.slots.value_or(Cores::OfThisProcess().DefaultSlots());
   if (options.slots < 0 || options.slots > CoreCount()) {
     return absl::InvalidArgumentError(
         absl::StrCat("--slots must be from 0 to ", CoreCount(),

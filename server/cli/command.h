@@ -30,6 +30,7 @@ class Command {
 // Each is defined in its file under commands/.
 std::unique_ptr<Command> AddTestCommand();
 std::unique_ptr<Command> BackupCommand();
+std::unique_ptr<Command> CalibrateCommand();
 std::unique_ptr<Command> CancelCommand();
 std::unique_ptr<Command> ChangesCommand();
 std::unique_ptr<Command> CompareCommand();

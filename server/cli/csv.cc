@@ -61,6 +61,8 @@ std::vector<std::pair<std::string_view, std::string>> Cells(const v1::Submission
       {"finish_time", record.has_finish_time() ? Moment(record.finish_time()) : ""},
       {"labels", Text(FormatLabels(record))},
       {"samples_only", record.samples_only() ? "true" : ""},
+      {"scaled_cpu_seconds", Seconds(program.has_scaled_cpu_time(), program.scaled_cpu_time())},
+      {"time_uncertain", program.time_uncertain() ? "true" : ""},
   };
 }
 

@@ -31,7 +31,7 @@ constexpr std::array kCommands = {
     HackCommand,       SubmissionsCommand, ChangesCommand,       CancelCommand, DeleteCommand,
     TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, UploadCommand,
     PutProblemCommand, SetProblemCommand,  DeleteProblemCommand, TestsCommand,  AddTestCommand,
-    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, LanguagesCommand,
+    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, CalibrateCommand, LanguagesCommand,
     BackupCommand,     PruneCommand,       CopyCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
@@ -74,6 +74,7 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   app.add_option("--slots", options.slots, "How many programs run at once; by default one a core")
       ->type_name("N")
       ->group(group);
+  app.add_flag("--no-time-scaling", options.no_time_scaling, "Judge by times as measured")->group(group);
   app.add_flag("--json", options.json, "Print the result as proto JSON")->group(group);
 }
 

@@ -1,6 +1,7 @@
 #include "server/cli/print_submission.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <span>
@@ -19,12 +20,27 @@ namespace {
 
 constexpr size_t kShownLines = 20;
 
+// For an Execution or a ProgramResult. Empty if scaling made no difference worth a word.
+template <typename Timed>
+std::string FormatScaling(const Timed& timed) {
+  const bool differs = timed.has_scaled_cpu_time() && std::abs(timed.time_factor() - 1) >= 0.02;
+  if (!differs && !timed.time_uncertain()) return "";
+  return absl::StrCat("counts as ", FormatDuration(timed.scaled_cpu_time()), timed.time_uncertain() ? ", uncertain" : "");
+}
+
+template <typename Timed>
+std::string FormatCpuTime(const Timed& timed) {
+  const std::string scaling = FormatScaling(timed);
+  return FormatDuration(timed.cpu_time()) + (scaling.empty() ? "" : " (" + scaling + ")");
+}
+
 std::string TestTable(std::span<const v1::TestResult> tests) {
   Table table({"TEST", "VERDICT", ">CPU", ">WALL", ">MEMORY", "NOTE"});
   for (const v1::TestResult& test : tests) {
     const v1::Execution& run = test.execution();
     std::vector<std::string> notes;
     if (test.has_score()) notes.push_back(absl::StrCat("score ", test.score()));
+    if (std::string scaling = FormatScaling(run); !scaling.empty()) notes.push_back(std::move(scaling));
     if (run.reruns() > 0) notes.push_back(absl::StrCat(run.reruns() + 1, " runs"));
     if (!test.reason().empty()) notes.push_back(Printable(test.reason(), 70));
     const auto known = [&](const std::string& cell) { return test.has_execution() ? cell : ""; };
@@ -130,7 +146,7 @@ std::string Footer(const v1::Submission& submission) {
   if (!program.language().empty()) absl::StrAppend(&footer, ", ", program.language());
   if (submission.has_stress()) return absl::StrCat(footer, ", --seed ", submission.stress().seed());
   if (program.has_cpu_time()) {
-    absl::StrAppend(&footer, ", ", FormatDuration(program.cpu_time()), " of ",
+    absl::StrAppend(&footer, ", ", FormatCpuTime(program), " of ",
                     FormatDuration(program.limits().cpu_time()), ", ",
                     FormatBytes(program.peak_memory_bytes()), " of ",
                     FormatBytes(program.limits().memory_bytes()));
@@ -199,7 +215,7 @@ void PrintOutputs(std::string_view answer, std::string_view output, std::string_
 }
 
 std::string FormatUsage(const v1::Execution& execution) {
-  return absl::StrCat(FormatDuration(execution.cpu_time()), " CPU, ",
+  return absl::StrCat(FormatCpuTime(execution), " CPU, ",
                       FormatDuration(execution.wall_time()), " wall, ",
                       FormatBytes(execution.peak_memory_bytes()));
 }

@@ -56,12 +56,11 @@ absl::StatusOr<const Client*> Session::Connect() {
     const bool configures_services =
         !options_.problem_folders.empty() || !options_.link_roots.empty() ||
         !options_.language_folders.empty() || !options_.testlib.empty() || options_.slots ||
-        !options_.database.empty();
+        !options_.database.empty() || options_.no_time_scaling;
     if (configures_services) {
       return absl::InvalidArgumentError(
-          "with --server, --database, --problems, --link-root, --languages, --testlib and --slots "
-          "belong on "
-          "`assay serve`");
+          "with --server, --database, --problems, --link-root, --languages, --testlib, --slots "
+          "and --no-time-scaling belong on `assay serve`");
     }
     ASSIGN_OR_RETURN(const Tls tls, Tls::Read(options_.tls));
     ASSIGN_OR_RETURN(std::string token, ReadToken(options_.token_file));

@@ -30,6 +30,7 @@ struct CommonOptions {
   Path toolchains;
   Path testlib;
   std::optional<int> slots;
+  bool no_time_scaling = false;
   bool json = false;
 };
 

@@ -12,6 +12,9 @@
 #include "server/cli/print.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
+#include "server/cli/timings_tables.h"
+#include "absl/strings/strip.h"
+#include "absl/strings/ascii.h"
 
 namespace assay {
 namespace {
@@ -42,6 +45,9 @@ line.reference { stroke: var(--judge); stroke-width: 2; stroke-dasharray: 3 2 }
 text { fill: currentColor; text-anchor: middle; font-size: .75rem }
 b.limit, td.tight { color: var(--limit); font-weight: 600 }
 b.reference { color: var(--judge) }
+table.list { table-layout: auto; min-width: 0 }
+.list th { width: auto }
+.list .text { text-align: left }
 </style>
 <h1>Timings</h1>
 <p>A language's row has its accepted programs, by CPU time on their slowest test. The scale is
@@ -181,6 +187,25 @@ std::string Section(const v1::ProblemTimings& problem) {
   return html + "</table></section>\n";
 }
 
+std::string ListSection(std::string_view title, std::string_view explanation, const Rows& rows) {
+  if (rows.size() == 1) return "";
+  const std::vector<std::string>& headings = rows.front();
+  const auto style = [&](size_t column) { return headings[column].starts_with('>') ? "" : "text"; };
+  std::string html = absl::StrFormat("<section><h2>%s</h2><p>%s</p><table class=\"list\">\n<thead><tr>", title, explanation);
+  for (size_t column = 0; column < headings.size(); ++column) {
+    const std::string_view heading = absl::StripPrefix(headings[column], ">");
+    absl::StrAppendFormat(&html, R"(<th class="%s">%c%s)", style(column), heading[0], absl::AsciiStrToLower(heading.substr(1)));
+  }
+  html += "\n<tbody>";
+  for (size_t row = 1; row < rows.size(); ++row) {
+    html += "\n<tr>";
+    for (size_t column = 0; column < rows[row].size(); ++column) {
+      absl::StrAppendFormat(&html, R"(<td class="%s">%s)", style(column), Html(rows[row][column]));
+    }
+  }
+  return html + "\n</table></section>\n";
+}
+
 }  // namespace
 
 std::string TimingsPage(const v1::ListTimingsResponse& timings, absl::Time now) {
@@ -188,6 +213,8 @@ std::string TimingsPage(const v1::ListTimingsResponse& timings, absl::Time now) 
   for (const v1::ProblemTimings& problem : timings.timings()) sections += Section(problem);
   return absl::StrCat(
       kHead, sections.empty() ? "<p>No times have been recorded.</p>\n" : sections,
+      ListSection("Submissions near a limit", "They took from 80% to 125% of it, or noise left their time uncertain.", NearLimitRows(timings)),
+      ListSection("Hosts", "A host's times are divided by its factor. Noise is how much the slowest tenth of its probes was slowed, with one slot busy and with all.", HostRows(timings)),
       absl::FormatTime("<p>As of %Y-%m-%d %H:%M UTC.</p>\n", now, absl::UTCTimeZone()),
       "</html>\n");
 }

@@ -1,5 +1,6 @@
 #include "server/compare/agreeing_tokens.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <string_view>
@@ -104,16 +105,56 @@ HWY_INLINE bool QuicklyWithin(std::string_view answer, std::string_view output,
   return SurelyWithin(expected * a.last_place, actual * b.last_place, a.error + b.error, tolerance);
 }
 
+// Numbers whose texts agree up to this decimal place differ by less than the tolerance.
+size_t DecisivePlace(double tolerance) {
+  size_t place = 1;
+  for (; place < kLastPlace.size(); ++place) {
+    if (kLastPlace[kLastPlace.size() - 1 - place] <= tolerance) return place;
+  }
+  return 32;
+}
+
+struct DecisivePlaces {
+  size_t any;
+  // For an answer of at least 1, where a relative tolerance is at least as wide as an absolute one.
+  size_t from_one;
+};
+
+// Finds the ends of two tokens like -123.456 that agree up to the decisive place, without computing
+// their values. Fails for any others.
+HWY_INLINE bool AgreeInText(const char* answer, const char* output, DecisivePlaces places, Offsets& sizes) {
+  const auto is_digit = [](auto bytes) HWY_ATTR { return InRange(bytes, '0', '9'); };
+  const uint64_t sign = *answer == '-' ? 1 : 0;
+  const uint64_t answer_others = ~(Find32(answer, is_digit) | sign);
+  const uint64_t output_others = ~(Find32(output, is_digit) | sign);
+  const size_t point = std::countr_zero(answer_others);
+  sizes.answer = std::countr_zero(answer_others & (answer_others - 1));
+  sizes.output = std::countr_zero(output_others & (output_others - 1));
+
+  const hn::CappedTag<uint8_t, 32> d;
+  uint64_t equal = 0;
+  for (size_t i = 0; i < 32; i += hn::MaxLanes(d)) {
+    equal |= hn::BitsFromMask(d, hn::Eq(LoadBytes(d, answer + i), LoadBytes(d, output + i))) << i;
+  }
+  const size_t common = std::min<size_t>(std::countr_one(equal), sizes.answer);
+  const size_t place = answer[sign] > '0' ? places.from_one : places.any;
+  return point + place < common && answer[point] == '.' && IsSpace(answer[sizes.answer]) && IsSpace(output[sizes.output]);
+}
+
 Offsets PassTokens(std::string_view answer, std::string_view output, Tolerance tolerance) {
+  const DecisivePlaces places = {.any = DecisivePlace(tolerance.absolute),
+                                 .from_one = DecisivePlace(std::max(tolerance.absolute, tolerance.relative))};
   Offsets passed;
   for (Offsets next;;) {
-    const std::string_view expected = TokenAt(answer, next.answer);
-    const std::string_view actual = TokenAt(output, next.output);
+    Offsets sizes;
+    const bool agree = AgreeInText(answer.data() + next.answer, output.data() + next.output, places, sizes);
+    const std::string_view expected = agree ? std::string_view(&answer[next.answer], sizes.answer) : TokenAt(answer, next.answer);
+    const std::string_view actual = agree ? std::string_view(&output[next.output], sizes.output) : TokenAt(output, next.output);
     next.answer += expected.size() + 1;
     next.output += actual.size() + 1;
     if (next.answer >= answer.size() || next.output >= output.size()) return passed;
     if (answer[next.answer - 1] != output[next.output - 1]) return passed;
-    if (HWY_UNLIKELY(!QuicklyWithin(expected, actual, tolerance)) && expected != actual &&
+    if (!agree && HWY_UNLIKELY(!QuicklyWithin(expected, actual, tolerance)) && expected != actual &&
         !TokensWithin(expected, actual, tolerance)) {
       return passed;
     }

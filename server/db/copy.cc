@@ -29,13 +29,15 @@ struct TableCopy {
   std::string_view columns;
   // A letter for each column: integer, text or blob.
   std::string_view types;
+  // For a table that the database may have rows in already.
+  std::string_view on_conflict;
 };
 
-constexpr std::array<TableCopy, 8> kTables = {{
+constexpr std::array<TableCopy, 10> kTables = {{
     {.table = "submissions",
      .columns = "id, problem, verdict, create_time_us, caller, contestant, request_id, "
-                "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record",
-     .types = "itiittttiitib"},
+                "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record, near_limit",
+     .types = "itiittttiitibi"},
     {.table = "payloads", .columns = "submission_id, payload, definition", .types = "ibt"},
     {.table = "labels", .columns = "submission_id, name, value, time_us", .types = "itti"},
     {.table = "changes",
@@ -44,6 +46,8 @@ constexpr std::array<TableCopy, 8> kTables = {{
     {.table = "details", .columns = "submission_id, record", .types = "ib"},
     {.table = "earlier_results", .columns = "submission_id, record", .types = "ib"},
     {.table = "callbacks", .columns = "submission_id, url, tries, due_us", .types = "itii"},
+    {.table = "calibrations", .columns = "host, calibration", .types = "tb", .on_conflict = " ON CONFLICT DO NOTHING"},
+    {.table = "derived_limits", .columns = "name, cpu_ns", .types = "ti", .on_conflict = " ON CONFLICT DO NOTHING"},
     // Without their runners, they all wait.
     {.table = "jobs",
      .columns =
@@ -62,7 +66,7 @@ absl::Status CopyTable(Database& from, Database& to, const TableCopy& copy) {
   std::vector<std::string> places;
   for (size_t i = 1; i <= copy.types.size(); ++i) places.push_back(absl::StrCat("$", i));
   const std::string insert = absl::StrCat("INSERT INTO ", copy.table, " (", copy.columns,
-                                          ") VALUES (", absl::StrJoin(places, ", "), ")");
+                                          ") VALUES (", absl::StrJoin(places, ", "), ")", copy.on_conflict);
   return from.Query(absl::StrCat("SELECT ", copy.columns, " FROM ", copy.table, " ORDER BY rowid"),
                     {}, [&](const Database::Row& row) {
                       if (row.IsNull(0))
@@ -83,6 +87,12 @@ absl::Status CopyCursors(Database& from, Database& to) {
   constexpr std::string_view kSet = "UPDATE counters SET value = $2 WHERE name = $1";
   RETURN_IF_ERROR(to.Run(kSet, {"expired_position", expired}));
   return to.Run(kSet, {"last_position", last});
+}
+
+absl::Status CopyLimitsSpeed(Database& from, Database& to) {
+  ASSIGN_OR_RETURN(const int64_t speed, from.SelectInt("SELECT value FROM counters WHERE name = 'limits_speed'"));
+  if (speed == 0) return absl::OkStatus();
+  return to.Run("UPDATE counters SET value = $1 WHERE name = 'limits_speed'", {speed});
 }
 
 absl::Status RequireEmpty(Database& database) {
@@ -163,6 +173,7 @@ absl::StatusOr<int64_t> CopyToDatabase(Storage& from, Storage& to) {
     RETURN_IF_ERROR(RequireEmpty(target));
     for (const TableCopy& copy : kTables) RETURN_IF_ERROR(CopyTable(*source, target, copy));
     RETURN_IF_ERROR(CopyCursors(*source, target));
+    RETURN_IF_ERROR(CopyLimitsSpeed(*source, target));
     return target.Run(
         "SELECT setval(pg_get_serial_sequence('submissions', 'id'), max(id)) FROM submissions");
   }));

@@ -179,6 +179,12 @@ constexpr auto kPostgresMigrations = std::to_array<Migration>({
       );
       CREATE INDEX due_callbacks ON callbacks (due_us) WHERE due_us IS NOT NULL;
     )sql"},
+    {.version = 6, .sql = R"sql(
+      ALTER TABLE submissions ADD COLUMN near_limit BIGINT;
+      CREATE TABLE calibrations (host TEXT PRIMARY KEY, calibration BYTEA NOT NULL);
+      CREATE TABLE derived_limits (name TEXT PRIMARY KEY, cpu_ns BIGINT NOT NULL);
+      INSERT INTO counters VALUES ('limits_speed', 0);
+    )sql"},
 });
 static_assert(kPostgresMigrations.back().version == kSchemaVersion);
 

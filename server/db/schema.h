@@ -8,7 +8,7 @@
 
 namespace assay {
 
-inline constexpr int64_t kSchemaVersion = 5;
+inline constexpr int64_t kSchemaVersion = 6;
 
 // Brings the schema to kSchemaVersion in one transaction. Refuses a newer one.
 absl::Status Migrate(Database& database);

@@ -156,6 +156,15 @@ constexpr auto kSqliteMigrations = std::to_array<Migration>({
       ) STRICT;
       CREATE INDEX due_callbacks ON callbacks (due_us) WHERE due_us IS NOT NULL;
     )sql"},
+    {.version = 6, .sql = R"sql(
+      ALTER TABLE submissions ADD COLUMN near_limit INTEGER;  -- 1 or null.
+      CREATE TABLE calibrations (
+        host TEXT PRIMARY KEY,
+        calibration BLOB NOT NULL  -- An assay.v1.Calibration.
+      ) STRICT;
+      CREATE TABLE derived_limits (name TEXT PRIMARY KEY, cpu_ns INTEGER NOT NULL) STRICT;
+      INSERT INTO counters VALUES ('limits_speed', 0);  -- In thousandths.
+    )sql"},
 });
 static_assert(kSqliteMigrations.back().version == kSchemaVersion);
 

@@ -19,6 +19,7 @@ assay_library(
         "//server/jury",
         "//server/languages",
         "//server/task",
+        "//server/timing",
         "@env//:re2",
     ],
 )

@@ -129,12 +129,13 @@ absl::StatusOr<std::optional<TestRunner>> PrepareBuild(const Task& task, const H
     submission.set_reason(build.reason);
     return std::nullopt;
   }
-  return TestRunner(host.runner, *std::move(build.executable), result.limits());
+  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
+  return TestRunner(host.runner, *std::move(build.executable), result.limits(), scale);
 }
 
 absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& host,
                                             const v1::Payload::Source& work,
-                                            const JudgingProgress& progress,
+                                            SpareSlots& spare_slots, const JudgingProgress& progress,
                                             const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::optional<Task> asked, TaskAsAsked(whole, host, work, stop));
   const Task& task = asked ? *asked : whole;
@@ -145,6 +146,7 @@ absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& 
   if (progress.compiled) progress.compiled(submission);
   const TestPolicy policy = {
       .go_on_until_timeouts = work.run_all_tests() ? TestPolicy::kUnlimited : 0,
+      .spare_slots = &spare_slots,
       .tested = progress.tested};
   RETURN_IF_ERROR(RunTests(task, *subject, policy, submission, stop));
   if (work.samples_only()) submission.clear_score();

@@ -7,6 +7,7 @@
 #include "server/task/id.h"
 #include "server/task/limits.h"
 #include "server/text/escape.h"
+#include "server/judging/run_tests.h"
 
 namespace assay {
 
@@ -46,8 +47,7 @@ absl::StatusOr<v1::Submission> JudgeRun(const HostTools& host, const v1::Payload
   OverrideLimits(work.limits(), *result.mutable_limits());
   *result.mutable_compilation() = run.compilation();
   if (!run.has_execution()) return record;
-  *result.mutable_cpu_time() = run.execution().cpu_time();
-  result.set_peak_memory_bytes(run.execution().peak_memory_bytes());
+  AddExecution(run.execution(), result);
 
   v1::RunOutcome& outcome = *result.mutable_run();
   *outcome.mutable_execution() = run.execution();

@@ -81,14 +81,18 @@ absl::StatusOr<TestRun> RunRepeatedly(const TestRunner& test_runner,
                                       const TestRunner::Invocation& invocation, int most,
                                       const StopToken& stop) {
   absl::Duration time;
+  absl::Duration scaled_time;
   int64_t memory = 0;
   for (int count = 1;; ++count) {
     ASSIGN_OR_RETURN(TestRun run, test_runner.Run(invocation, stop));
     v1::Execution& execution = *run.result.mutable_execution();
     time += FromProto(execution.cpu_time());
+    scaled_time += FromProto(execution.scaled_cpu_time());
     memory += execution.peak_memory_bytes();
     if (EndedWell(run.result.verdict()) && count < most) continue;
     *execution.mutable_cpu_time() = ToProto(time / count);
+    *execution.mutable_scaled_cpu_time() = ToProto(scaled_time / count);
+    if (count > 1 && time > absl::ZeroDuration()) execution.set_time_factor(absl::FDivDuration(time, scaled_time));
     execution.set_peak_memory_bytes(memory / count);
     return run;
   }
@@ -134,9 +138,10 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
       return CompareWithExpected(task, request, output);
     };
   }
+  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
   const TestRunner test_runner(
       host.runner, *std::move(build.executable),
-      WithAllowance(limits, host.languages.AllowanceOf(id, task.description)), request.options());
+      WithAllowance(limits, host.languages.AllowanceOf(id, task.description)), scale, request.options());
   ASSIGN_OR_RETURN(TestRun run,
                    RunRepeatedly(test_runner, invocation, request.options().run_count(), stop));
   response.set_verdict(run.result.verdict());

@@ -1,8 +1,10 @@
 #include "server/judging/run_tests.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -11,6 +13,7 @@
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
+#include "server/judging/lookahead.h"
 
 namespace assay {
 namespace {
@@ -47,15 +50,41 @@ void RecordScore(const Score& score, const std::map<int, v1::TestResult>& result
   if (blamed.has_difference()) *submission.mutable_difference() = blamed.difference();
 }
 
+// The result has no outputs, since many may wait to be asked for.
+absl::StatusOr<TestRun> LoadAndRun(const Task& task, const TestSubject& subject, int index, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const Case test, LoadTestUnlessInvalid(task, index, stop));
+  ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index), subject.RunTest(task, test, stop)));
+  if (task.tests[index].is_sample) {
+    ASSIGN_OR_RETURN(*run.result.mutable_sample(), BlameHost("cannot read a sample", DescribeSampleRun(task, task.tests[index], test, run.output, stop)));
+  }
+  return TestRun{.result = std::move(run.result), .feedback = std::move(run.feedback)};
+}
+
+Lookahead LookaheadFor(const Task& task, const TestSubject& subject, SpareSlots& spare, const StopToken& stop) {
+  std::vector<absl::Duration> patience;
+  patience.reserve(task.tests.size());
+  for (const Test& test : task.tests) {
+    patience.push_back(test.duplicate_of ? absl::ZeroDuration() : subject.TimeBesideOthers(test));
+  }
+  return {std::bind_front(LoadAndRun, std::cref(task), std::cref(subject)), std::move(patience), spare, stop};
+}
+
 }  // namespace
+
+void AddExecution(const v1::Execution& execution, v1::ProgramResult& program) {
+  KeepLonger(execution.cpu_time(), *program.mutable_cpu_time());
+  if (FromProto(execution.scaled_cpu_time()) >= FromProto(program.scaled_cpu_time())) {
+    *program.mutable_scaled_cpu_time() = execution.scaled_cpu_time();
+    program.set_time_factor(execution.time_factor());
+  }
+  if (execution.time_uncertain()) program.set_time_uncertain(true);
+  program.set_peak_memory_bytes(std::max(program.peak_memory_bytes(), execution.peak_memory_bytes()));
+}
 
 void AddTestResult(const v1::TestResult& result, v1::Submission& submission) {
   v1::ProgramResult& program = *submission.mutable_program();
   *program.add_tests() = result;
-  if (result.has_execution())
-    KeepLonger(result.execution().cpu_time(), *program.mutable_cpu_time());
-  program.set_peak_memory_bytes(
-      std::max(program.peak_memory_bytes(), result.execution().peak_memory_bytes()));
+  if (result.has_execution()) AddExecution(result.execution(), program);
   if (result.has_check_time()) KeepLonger(result.check_time(), *submission.mutable_check_time());
   if (result.has_reference_time()) {
     KeepLonger(result.reference_time(), *submission.mutable_reference_time());
@@ -73,6 +102,8 @@ absl::Status RunTests(const Task& task, const TestSubject& subject, const TestPo
   int failures = 0;
   int timeouts = 0;
   int shown_samples = 0;
+  SpareSlots none(0);
+  Lookahead lookahead = LookaheadFor(task, subject, policy.spare_slots == nullptr ? none : *policy.spare_slots, stop);
 
   const auto run_once = [&](int index) -> absl::StatusOr<v1::TestResult> {
     // Equal tests may be given different answers.
@@ -86,17 +117,10 @@ absl::Status RunTests(const Task& task, const TestSubject& subject, const TestPo
       same.clear_sample();
       return same;
     }
-    ASSIGN_OR_RETURN(const Case test, LoadTestUnlessInvalid(task, index, stop));
-    ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index),
-                                               subject.RunTest(task, test, stop)));
+    ASSIGN_OR_RETURN(TestRun run, lookahead.Get(index));
     timeouts += run.result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED ? 1 : 0;
     if (policy.got_feedback && !run.feedback.empty()) policy.got_feedback(index, run.feedback);
-    if (is_shown) {
-      ASSIGN_OR_RETURN(
-          *run.result.mutable_sample(),
-          BlameHost("cannot read a sample",
-                    DescribeSampleRun(task, task.tests[index], test, run.output, stop)));
-    }
+    if (!is_shown) run.result.clear_sample();
     return std::move(run.result);
   };
   const auto run = [&](int index) -> absl::StatusOr<v1::TestResult> {

@@ -10,12 +10,15 @@
 #include "server/judging/test_runner.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
+#include "server/os/spare_slots.h"
 
 namespace assay {
 
 struct TestPolicy {
   // Tests that cannot change the result run too, until this many have timed out.
   int go_on_until_timeouts = 0;
+  // If set, tests run side by side in these. The functions below are still called in order.
+  SpareSlots* spare_slots = nullptr;
   // Called with each result, and the test's position.
   std::function<void(int, const v1::TestResult&)> tested;
 
@@ -31,6 +34,9 @@ struct TestPolicy {
 // `submission`.
 absl::Status RunTests(const Task& task, const TestSubject& subject, const TestPolicy& policy,
                       v1::Submission& submission, const StopToken& stop);
+
+// Updates a program's maximum times and memory.
+void AddExecution(const v1::Execution& execution, v1::ProgramResult& program);
 
 // Adds a test's result to a submission, and updates its maximum times and memory.
 void AddTestResult(const v1::TestResult& result, v1::Submission& submission);

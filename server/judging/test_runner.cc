@@ -19,13 +19,11 @@
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
+#include "server/timing/time_decision.h"
 
 namespace assay {
 namespace {
 
-// A run that ends between the limit and this multiple of it is borderline.
-constexpr double kBorderlineFactor = 1.2;
-constexpr int kBorderlineReruns = 2;
 constexpr size_t kShownErrorBytes = 2048;
 
 // The limit leaves room for any right output. Where several are right, one may be far longer than
@@ -49,6 +47,29 @@ bool WasKilledFromOutside(const RunResult& run) {
          WTERMSIG(run.wait_status) == SIGKILL;
 }
 
+absl::Duration ScaledTime(const RunResult& run) { return run.cpu_time / run.time_factor; }
+
+TimedRun ToTimedRun(const RunResult& run, absl::Duration limit, const TimeScale& scale) {
+  TimedRun timed = {.time = absl::FDivDuration(run.cpu_time, limit), .was_stopped = run.exceeded == Limit::kCpu};
+  if (!scale.quiet) return timed;
+  timed.slowdown = Slowdown::Of(run.probes, *scale.quiet, run.peak_memory_bytes);
+  // Its own threads wait for each other too, but use the core meanwhile.
+  timed.shared_core = UsesSharedCache(run.peak_memory_bytes) && std::min(run.waited, run.wall_time - run.cpu_time) > run.cpu_time / 10;
+  return timed;
+}
+
+// The limits hold for each pass, so the costliest is the one to report.
+void AddEarlierPass(const RunResult& earlier, RunResult& run) {
+  if (ScaledTime(earlier) > ScaledTime(run)) {
+    run.cpu_time = earlier.cpu_time;
+    run.time_factor = earlier.time_factor;
+  }
+  run.time_uncertain |= earlier.time_uncertain;
+  run.wall_time = std::max(run.wall_time, earlier.wall_time);
+  run.peak_memory_bytes = std::max(run.peak_memory_bytes, earlier.peak_memory_bytes);
+  run.reruns += earlier.reruns;
+}
+
 std::string StartAndEnd(std::string_view errors) {
   if (errors.size() <= 2 * kShownErrorBytes) return PrintableLines(errors, 2 * kShownErrorBytes);
   std::string_view end = errors.substr(errors.size() - kShownErrorBytes);
@@ -60,6 +81,9 @@ std::string StartAndEnd(std::string_view errors) {
 v1::Execution ToExecution(const RunResult& run) {
   v1::Execution execution;
   *execution.mutable_cpu_time() = ToProto(run.cpu_time);
+  *execution.mutable_scaled_cpu_time() = ToProto(ScaledTime(run));
+  execution.set_time_factor(run.time_factor);
+  execution.set_time_uncertain(run.time_uncertain);
   *execution.mutable_wall_time() = ToProto(run.wall_time);
   execution.set_peak_memory_bytes(run.peak_memory_bytes);
   if (WIFSIGNALED(run.wait_status)) {
@@ -156,12 +180,7 @@ absl::StatusOr<TestRun> TestRunner::RunPasses(const Task& task, const Case& test
       return ProblemError(absl::StrCat("the checker asks for more than ", passes, " passes"));
     }
     ASSIGN_OR_RETURN(CheckedRun next, RunPass(task, *checked.check->next_pass, stop));
-    // The limits hold for each pass, so the costliest is the one to report.
-    next.run.cpu_time = std::max(next.run.cpu_time, checked.run.cpu_time);
-    next.run.wall_time = std::max(next.run.wall_time, checked.run.wall_time);
-    next.run.peak_memory_bytes =
-        std::max(next.run.peak_memory_bytes, checked.run.peak_memory_bytes);
-    next.run.reruns += checked.run.reruns;
+    AddEarlierPass(checked.run, next.run);
     checked = std::move(next);
   }
   TestRun run = ToTestRun(std::move(checked), OutputLimit(limits_, task, test));
@@ -176,7 +195,13 @@ absl::StatusOr<TestRun> TestRunner::RunPasses(const Task& task, const Case& test
 TestRunner TestRunner::WithTimeFactor(double factor) const {
   v1::Limits limits = limits_;
   *limits.mutable_cpu_time() = ToProto(FromProto(limits.cpu_time()) * factor);
-  return {*runner_, executable_, limits, options_};
+  return {*runner_, executable_, limits, scale_, options_};
+}
+
+// In half of the limit, the others cannot cost it much more than kBorderline allows for. And they have
+// ended long before it needs a probe, which they could slow.
+absl::Duration TestRunner::TimeBesideOthers(const Test& test) const {
+  return FromProto(limits_.cpu_time()) * test.settings.time_factor * scale_.factor / 2;
 }
 
 RunLimits TestRunner::ToRunLimits(int64_t output_bytes) const {
@@ -196,26 +221,49 @@ absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
   const RunLimits limits = ToRunLimits(output_bytes);
   RunSpec spec = executable_.Spec(limits, arguments);
   spec.limits.processes = limits.processes;
-  spec.limits.cpu_time *= kBorderlineFactor;
-  for (int round = 0, earlier_runs = 0;; ++round) {
+  const absl::Duration limit = limits.cpu_time * scale_.factor;
+  if (scale_.quiet) spec.probe_above = limit;
+
+  std::vector<CheckedRun> over_limit;
+  std::vector<TimedRun> timed;
+  TimeDecision decision;
+  int run_count = 0;
+  for (int round = 0; decision.outcome == TimeDecision::Outcome::kRunAgain; ++round) {
+    spec.limits.cpu_time = limit * decision.stop;
+    if (!options_.has_wall_time()) {
+      spec.limits.wall_time = limits.wall_time * std::max(1.0, scale_.factor * decision.stop / kBorderline);
+    }
+    spec.probe_before = scale_.quiet && !timed.empty();
     ASSIGN_OR_RETURN(CheckedRun checked, run_once(spec));
     RunResult& run = checked.run;
-    run.reruns += earlier_runs;
-    earlier_runs = run.reruns + 1;
+    run_count += run.reruns + 1;
+    run.reruns = run_count - 1;
+    run.time_factor = scale_.factor;
     if (round == 0 && !checked.check && WasKilledFromOutside(run)) continue;
-    const bool was_rejected = checked.check && !Passes(checked.check->verdict);
-    if (run.cpu_time <= limits.cpu_time || was_rejected) return checked;
-    // Dying takes time in proportion to the memory held, which can carry a run over the limit.
-    const bool failed_alone = run.exceeded == Limit::kNone && !run.succeeded();
-    if (run.exceeded == Limit::kMemory || (failed_alone && executable_.WasRefusedMemory(run))) {
-      return checked;
-    }
-    if (run.exceeded != Limit::kNone || round == kBorderlineReruns) {
-      run.exceeded = Limit::kCpu;
-      checked.check.reset();
-      return checked;
-    }
+    if (run.cpu_time <= limit || FailsRegardlessOfTime(checked)) return checked;
+    timed.push_back(ToTimedRun(run, limit, scale_));
+    over_limit.push_back(std::move(checked));
+    decision = DecideOnTime(timed);
   }
+
+  CheckedRun& counted = over_limit[decision.run];
+  counted.run.reruns = run_count - 1;
+  counted.run.time_factor *= decision.slowdown;
+  counted.run.time_uncertain = decision.is_uncertain;
+  if (decision.outcome == TimeDecision::Outcome::kOver) {
+    counted.run.exceeded = Limit::kCpu;
+    counted.check.reset();
+  }
+  return std::move(counted);
+}
+
+bool TestRunner::FailsRegardlessOfTime(const CheckedRun& checked) const {
+  const RunResult& run = checked.run;
+  if (checked.check && !Passes(checked.check->verdict)) return true;
+  // Dying takes time in proportion to the memory held, which can carry a run over the limit.
+  const bool failed_alone = run.exceeded == Limit::kNone && !run.succeeded();
+  return run.exceeded == Limit::kWall || run.exceeded == Limit::kMemory ||
+         (failed_alone && executable_.WasRefusedMemory(run));
 }
 
 absl::StatusOr<CheckedRun> TestRunner::RunPass(const Task& task, const Case& test,

@@ -19,6 +19,8 @@
 #include "server/sandbox/runner.h"
 #include "server/task/task.h"
 #include "server/text/content.h"
+#include "server/timing/site_timing.h"
+#include "absl/time/time.h"
 
 namespace assay {
 
@@ -41,6 +43,8 @@ class TestSubject {
                                           const StopToken& stop) const = 0;
   // Whether the test passes without being tried.
   virtual bool LeavesOut(const Test& /*test*/) const { return false; }
+  // For how long the test may run beside others of the same subject.
+  virtual absl::Duration TimeBesideOthers(const Test& /*test*/) const { return absl::ZeroDuration(); }
 };
 
 // A compiled program under its limits. This is where the facts of a run become a verdict.
@@ -48,10 +52,11 @@ class TestSubject {
 class TestRunner final : public TestSubject {
  public:
   // Of `options`, it heeds the limits and what becomes of stderr and of files.
-  TestRunner(Runner& runner, Executable executable, v1::Limits limits, v1::RunOptions options = {})
+  TestRunner(Runner& runner, Executable executable, v1::Limits limits, TimeScale scale = {}, v1::RunOptions options = {})
       : runner_(&runner),
         executable_(std::move(executable)),
         limits_(std::move(limits)),
+        scale_(scale),
         options_(std::move(options)) {}
 
   // A run that is not on one of a task's tests.
@@ -70,6 +75,8 @@ class TestRunner final : public TestSubject {
   absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test,
                                   const StopToken& stop) const override;
 
+  absl::Duration TimeBesideOthers(const Test& test) const override;
+
   // The same program with this many times the time limit.
   TestRunner WithTimeFactor(double factor) const;
 
@@ -77,10 +84,12 @@ class TestRunner final : public TestSubject {
   using RunOnce = absl::FunctionRef<absl::StatusOr<CheckedRun>(const RunSpec&)>;
 
   RunLimits ToRunLimits(int64_t output_bytes) const;
-  // Repeats a run that was killed from outside, or that ended just above the time limit.
+  // Repeats a run that was killed from outside, and one whose time is in doubt.
   absl::StatusOr<CheckedRun> RunWithReruns(int64_t output_bytes,
                                            const std::vector<std::string>& arguments,
                                            RunOnce run_once) const;
+  // Whether the run's verdict is the same whatever its time.
+  bool FailsRegardlessOfTime(const CheckedRun& checked) const;
   absl::StatusOr<CheckedRun> RunPass(const Task& task, const Case& test,
                                      const StopToken& stop) const;
   absl::StatusOr<TestRun> RunPasses(const Task& task, const Case& test,
@@ -93,6 +102,7 @@ class TestRunner final : public TestSubject {
   Runner* runner_;
   Executable executable_;
   v1::Limits limits_;
+  TimeScale scale_;
   v1::RunOptions options_;
 };
 

@@ -21,7 +21,7 @@ class TestRunnerTest : public testing::Test {
   // The verdict's letter and the reason, or the error. Every scripted run must be used.
   std::string Judge(const std::deque<absl::StatusOr<RunResult>>& runs) {
     host_.runner.Script(runs);
-    const TestRunner runner(host_.runner, program_, WithAllowance(task_.description.limits(), {}));
+    const TestRunner runner(host_.runner, program_, WithAllowance(task_.description.limits(), {}), scale_);
     const absl::StatusOr<TestRun> run = runner.RunTest(task_, test_, {});
     EXPECT_EQ(host_.runner.calls().size(), runs.size());
     if (!run.ok()) return StatusText(run);
@@ -54,6 +54,7 @@ class TestRunnerTest : public testing::Test {
   Task task_ = MakeTask({});
   FakeJury& jury_ = JuryOf(task_);
   Case test_ = {.input = Content::Own("3 4\n"), .answer = Content::Own("7\n")};
+  TimeScale scale_;
   v1::TestResult result_;
 };
 
@@ -127,6 +128,48 @@ TEST_F(TestRunnerTest, RerunsABorderlineRunUpToTwice) {
   EXPECT_EQ(Verdict({Right(1100), Exited(0, "8\n")}), "W");
   EXPECT_EQ(Verdict({WithCpuTime(1100, Exited(1)), Exited(1)}), "R");
   EXPECT_EQ(Verdict({WithCpuTime(1200, Exceeded(Limit::kCpu))}), "T");
+}
+
+TEST_F(TestRunnerTest, AHostsFactorMovesTheLimitAndLeavesTheMeasuredTime) {
+  scale_.factor = 2;
+  EXPECT_EQ(Judge({Right(1600)}), "A");
+  EXPECT_EQ(FromProto(result_.execution().cpu_time()), absl::Milliseconds(1600));
+  EXPECT_EQ(FromProto(result_.execution().scaled_cpu_time()), absl::Milliseconds(800));
+  EXPECT_EQ(result_.execution().time_factor(), 2);
+  EXPECT_EQ(host_.runner.calls()[0].spec.limits.cpu_time, absl::Milliseconds(2400));
+  EXPECT_EQ(host_.runner.calls()[0].spec.limits.wall_time, absl::Seconds(6));
+  EXPECT_EQ(host_.runner.calls()[0].spec.probe_above, absl::InfiniteDuration());
+  scale_.factor = 0.5;
+  EXPECT_EQ(Judge({WithCpuTime(600, Exceeded(Limit::kCpu))}), "T exceeded the CPU time limit of 1 s");
+}
+
+TEST_F(TestRunnerTest, ARunOverTheLimitIsJudgedWithItsProbes) {
+  scale_.quiet = {.serial_arithmetic = 1, .parallel_arithmetic = 1, .cache = 1};
+  const auto probed = [](RunResult run, double arithmetic, double cache) {
+    run.probes = {{.serial_arithmetic = arithmetic, .parallel_arithmetic = arithmetic, .cache = cache}};
+    run.peak_memory_bytes = 8 * kMiB;
+    return run;
+  };
+  const RunResult stopped = WithCpuTime(1200, Exceeded(Limit::kCpu));
+  EXPECT_EQ(Verdict({probed(stopped, 1, 1)}), "T");
+  EXPECT_EQ(Judge({probed(stopped, 1.5, 1.5), probed(Right(1350), 1.5, 1.5)}), "A");
+  EXPECT_EQ(FromProto(result_.execution().scaled_cpu_time()), absl::Milliseconds(900));
+  EXPECT_FALSE(result_.execution().time_uncertain());
+  const std::vector<FakeRunner::Call>& calls = host_.runner.calls();
+  EXPECT_EQ(calls[0].spec.probe_above, absl::Seconds(1));
+  EXPECT_TRUE(!calls[0].spec.probe_before && calls[1].spec.probe_before);
+  EXPECT_EQ(calls[1].spec.limits.cpu_time, absl::Seconds(2));
+
+  RunResult crowded = probed(stopped, 1, 1);
+  crowded.wall_time = absl::Seconds(2);
+  crowded.waited = absl::Milliseconds(800);
+  EXPECT_EQ(Judge({crowded, Right(900)}), "A");
+
+  const RunResult unclear = probed(Right(1150), 1, 1.5);
+  const RunResult wrong = probed(WithCpuTime(1100, Exited(0, "8\n")), 1, 1.5);
+  EXPECT_EQ(Verdict({unclear, wrong, unclear, unclear, unclear}), "W");
+  EXPECT_TRUE(result_.execution().time_uncertain());
+  EXPECT_EQ(result_.execution().reruns(), 4);
 }
 
 TEST_F(TestRunnerTest, RunningOutOfMemoryIsNeverATimeLimit) {

@@ -23,13 +23,14 @@ struct Timing {
   absl::Duration slowest;
   // Whether it solves the problem, so that a limit from its time lets a right program pass.
   bool is_right = false;
+  SolutionRuns runs;
 };
 
 // A solution that does not finish says nothing of the limit.
 absl::StatusOr<Timing> TimeSolution(const Task& task, const TestRunner& test_runner,
                                     const Solution& solution, const StopToken& stop) {
   const bool is_accepted = solution.label == "accepted";
-  absl::Duration slowest;
+  Timing timing;
   v1::TestResult untimed;
   untimed.set_verdict(v1::VERDICT_ACCEPTED);
   std::vector<v1::TestResult> results(task.tests.size(), untimed);
@@ -46,18 +47,20 @@ absl::StatusOr<Timing> TimeSolution(const Task& task, const TestRunner& test_run
     if (!is_accepted && IsFault(Fault::kProblem, run.status())) return Timing{};
     RETURN_IF_ERROR(run.status());
     if (run->result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED) return Timing{};
-    slowest = std::max(slowest, FromProto(run->result.execution().cpu_time()));
-    results[index] = std::move(run->result);
+    timing.slowest = std::max(timing.slowest, FromProto(run->result.execution().scaled_cpu_time()));
+    results[index] = run->result;
+    timing.runs[test.name] = {.result = std::move(run->result), .feedback = std::move(run->feedback)};
   }
-  if (!is_accepted) return Timing{.slowest = slowest};
+  if (!is_accepted) return timing;
   const auto result_of = [&](int index) -> absl::StatusOr<v1::TestResult> {
     return results[index];
   };
   ASSIGN_OR_RETURN(const Score score, ScoreTests(task, result_of, [] { return false; }, stop));
-  return Timing{.slowest = slowest, .is_right = Passes(score.verdict)};
+  timing.is_right = Passes(score.verdict);
+  return timing;
 }
 
-absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools& host,
+absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools& host, const TimeScale& scale, RunsBySolution* runs,
                                                const StopToken& stop) {
   RETURN_IF_ERROR(host.runner.CheckUsable());
   CodeCompiler compiler(task, host);
@@ -77,7 +80,7 @@ absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools
     v1::Limits limits = WithAllowance(
         task.description.limits(), host.languages.AllowanceOf((*language)->id(), task.description));
     *limits.mutable_cpu_time() = ToProto(kLongestTimedRun);
-    const TestRunner test_runner(host.runner, *std::move(build.executable), limits);
+    const TestRunner test_runner(host.runner, *std::move(build.executable), limits, scale);
     ASSIGN_OR_RETURN(timings[i], TimeSolution(task, test_runner, solution, stop));
     return absl::OkStatus();
   };
@@ -89,29 +92,34 @@ absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools
             task.id() +
             " has no time limit, and no accepted solution that passes here to derive one from"));
   }
+  for (size_t i = 0; runs != nullptr && i < timings.size(); ++i) {
+    (*runs)[&task.solutions[i]] = std::move(timings[i].runs);
+  }
   const TimeRules& rules = task.time_rules;
-  const absl::Duration slowest = std::ranges::max(timings, {}, &Timing::slowest).slowest;
+  const absl::Duration slowest = std::ranges::max_element(timings, {}, &Timing::slowest)->slowest;
   return std::max(rules.step, absl::Ceil(slowest * rules.fast_factor, rules.step));
 }
 
 }  // namespace
 
-absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host,
-                                    const StopToken& stop) {
+absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop, RunsBySolution* runs) {
   v1::Limits limits = task.description.limits();
   if (limits.has_cpu_time()) return limits;
+  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
+  // A limit for a machine of one speed is none for another.
+  const std::string name = scale.limits_speed == 0 ? task.revision() : absl::StrCat(task.revision(), "-at-", scale.limits_speed);
   const auto derive = [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const absl::Duration limit, DeriveTimeLimit(task, host, stop));
+    ASSIGN_OR_RETURN(const absl::Duration limit, DeriveTimeLimit(task, host, scale, runs, stop));
     return absl::FormatDuration(limit);
   };
-  ASSIGN_OR_RETURN(const Content cached,
-                   host.cache.GetText("derived-limit-" + task.revision(), derive, stop));
-  ASSIGN_OR_RETURN(const std::string text, cached.Read(kMiB));
-  absl::Duration limit;
-  if (!absl::ParseDuration(text, &limit)) {
-    return absl::DataLossError("the cached time limit of " + task.id() +
-                               " is damaged; delete the cache");
-  }
+  // The cache lets jobs that come together on this host wait for one derivation.
+  const auto derive_once = [&]() -> absl::StatusOr<absl::Duration> {
+    ASSIGN_OR_RETURN(const Content cached, host.cache.GetText("derived-limit-" + name, derive, stop));
+    ASSIGN_OR_RETURN(const std::string text, cached.Read(kMiB));
+    if (absl::Duration limit; absl::ParseDuration(text, &limit)) return limit;
+    return absl::DataLossError("the cached time limit of " + task.id() + " is damaged; delete the cache");
+  };
+  ASSIGN_OR_RETURN(const absl::Duration limit, host.timing.SettleLimit(name, derive_once));
   *limits.mutable_cpu_time() = ToProto(limit);
   return limits;
 }

@@ -97,6 +97,14 @@ TEST_F(TimeLimitTest, IsCachedByRevisionButAFailureIsNot) {
   EXPECT_EQ(TimeLimit({Right(1900), Right(0)}), "4s");
 }
 
+TEST_F(TimeLimitTest, IsDerivedFromScaledTimesUnlessAnotherHostHasSettledIt) {
+  AddSolution("a.py");
+  host_.timing.limits[task_.revision()] = absl::Seconds(9);
+  EXPECT_EQ(TimeLimit({}), "9s");
+  host_.timing.scale = {.factor = 3, .limits_speed = 1.5};
+  EXPECT_EQ(TimeLimit({Right(2900), Right(0)}), "2s");
+}
+
 TEST_F(TimeLimitTest, BlamesTheHostOnlyIfItLacksALanguageOrASandbox) {
   const std::string message =
       "echo has no time limit, and no accepted solution that passes here to derive one from";

@@ -57,6 +57,7 @@ assay_library(
         "//proto:submission",
         "//server/cache",
         "//server/sandbox:runner",
+        "//server/timing:site_timing",
         "//server/wire:allowance",
         "//server/wire:serialise",
         "//server/wire:time",

@@ -9,6 +9,7 @@
 #include "server/languages/language.h"
 #include "server/os/stop_token.h"
 #include "server/sandbox/runner.h"
+#include "server/timing/site_timing.h"
 
 namespace assay {
 
@@ -40,6 +41,7 @@ struct HostTools {
   Toolchains& toolchains;
   Runner& runner;
   FolderCache& cache;
+  SiteTiming& timing;
 };
 
 }  // namespace assay

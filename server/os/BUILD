@@ -30,5 +30,8 @@ assay_library(
 assay_test(
     name = "os_test",
     srcs = glob(["*_test.cc"]),
-    deps = [":os"],
+    deps = [
+        ":os",
+        "//server/testing:basics",
+    ],
 )

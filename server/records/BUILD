@@ -18,6 +18,7 @@ assay_library(
     deps = [
         "//server/db",
         "//server/task",
+        "//server/timing",
         "//server/wire:time",
     ],
 )

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -17,10 +16,8 @@
 #include "absl/strings/str_split.h"
 #include "server/db/list_query.h"
 #include "server/records/filter.h"
-#include "server/records/histogram.h"
 #include "server/records/rows.h"
 #include "server/status/status.h"
-#include "server/task/id.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
 
@@ -55,58 +52,6 @@ absl::Status AddGroups(Database& database, v1::Submission& listed) {
   // It may have been rejudged since it was listed, and its groups must add up to its score.
   listed = SummaryWithGroups(*whole);
   return absl::OkStatus();
-}
-
-// The first problem after `after` that has records, or "".
-absl::StatusOr<std::string> NextProblem(Database& database, std::string_view after,
-                                        std::string_view only) {
-  std::string problem;
-  RETURN_IF_ERROR(database.Query(
-      "SELECT problem FROM submissions WHERE problem > $1 AND problem >= $2 ORDER BY 1 LIMIT 1",
-      {after, only}, [&](const Database::Row& row) {
-        if (only.empty() || row.Bytes(0) == only) problem = row.Bytes(0);
-        return absl::OkStatus();
-      }));
-  return problem;
-}
-
-absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_view problem,
-                                             const StopToken& stop) {
-  Histogram reference;
-  Histogram check;
-  struct Accepted {
-    Histogram times;
-    int64_t newest_id = 0;
-  };
-  std::map<std::string, Accepted> languages;
-  int64_t rows = 0;
-  RETURN_IF_ERROR(
-      database.Query("SELECT reference_ns, check_ns, contestant_ns, language, id FROM submissions "
-                     "WHERE problem = $1",
-                     {problem}, [&](const Database::Row& row) {
-                       if (!row.IsNull(0)) reference.Add(row.Int(0));
-                       if (!row.IsNull(1)) check.Add(row.Int(1));
-                       if (!row.IsNull(2)) {
-                         Accepted& accepted = languages[std::string(row.Bytes(3))];
-                         accepted.times.Add(row.Int(2));
-                         accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
-                       }
-                       return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
-                     }));
-  v1::ProblemTimings timings;
-  timings.set_problem(problem);
-  *timings.mutable_reference_time() = reference.Summary();
-  *timings.mutable_check_time() = check.Summary();
-  for (const auto& [language, accepted] : languages) {
-    v1::LanguageTimings& entry = *timings.add_languages();
-    entry.set_language(language);
-    *entry.mutable_contestant_time() = accepted.times.Summary();
-    const absl::StatusOr<v1::Submission> newest = SelectSubmission(database, accepted.newest_id);
-    if (absl::IsNotFound(newest.status())) continue;  // It has just been deleted.
-    RETURN_IF_ERROR(newest.status());
-    *entry.mutable_time_limit() = newest->program().limits().cpu_time();
-  }
-  return timings;
 }
 
 }  // namespace
@@ -166,26 +111,6 @@ absl::StatusOr<std::vector<std::string>> SelectQueuedProblems(Database& database
   return database.SelectAll(
       "SELECT DISTINCT problem FROM jobs JOIN submissions s ON s.id = submission_id", {},
       [](const Database::Row& row) { return std::string(row.Bytes(0)); });
-}
-
-absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
-                                                      const v1::ListTimingsRequest& request,
-                                                      const StopToken& stop) {
-  v1::ListTimingsResponse page;
-  for (std::string last = request.page_token();;) {
-    ASSIGN_OR_RETURN(const std::string problem, NextProblem(database, last, request.problem()));
-    if (problem.empty()) return page;
-    if (problem == kRunId) {  // Runs have nothing in common to compare.
-      last = problem;
-      continue;
-    }
-    if (page.timings_size() == request.page_size()) {
-      page.set_next_page_token(last);
-      return page;
-    }
-    ASSIGN_OR_RETURN(*page.add_timings(), TimingsOf(database, problem, stop));
-    last = problem;
-  }
 }
 
 }  // namespace assay

@@ -37,11 +37,6 @@ absl::StatusOr<NumberedPage> SelectLabelled(Database& database, std::string_view
 // Those that have submissions in the queue.
 absl::StatusOr<std::vector<std::string>> SelectQueuedProblems(Database& database);
 
-// Reads every record of the problems on the page.
-absl::StatusOr<v1::ListTimingsResponse> SelectTimings(Database& database,
-                                                      const v1::ListTimingsRequest& request,
-                                                      const StopToken& stop);
-
 }  // namespace assay
 
 #endif  // SERVER_RECORDS_QUERIES_H_

@@ -8,6 +8,7 @@
 #include "server/records/queries.h"
 #include "server/status/status.h"
 #include "server/text/sha256.h"
+#include "server/records/timings.h"
 
 namespace assay {
 

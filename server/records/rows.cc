@@ -1,5 +1,7 @@
 #include "server/records/rows.h"
 
+#include <algorithm>
+#include <csignal>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -22,6 +24,13 @@ Database::Value TextOrNull(std::string_view text) {
 
 Database::Value NanosecondsOrNull(bool present, const google::protobuf::Duration& duration) {
   return present ? Database::Value(absl::ToInt64Nanoseconds(FromProto(duration))) : nullptr;
+}
+
+// See v1::NearLimitSubmission.
+bool IsNearLimit(const v1::ProgramResult& program) {
+  const double share = absl::FDivDuration(FromProto(program.scaled_cpu_time()), FromProto(program.limits().cpu_time()));
+  const auto was_stopped = [](const v1::TestResult& test) { return test.execution().signal() == SIGKILL; };
+  return program.time_uncertain() || (share >= 0.8 && share <= 1.25 && std::ranges::none_of(program.tests(), was_stopped));
 }
 
 absl::Status Damaged(int64_t id) {
@@ -154,7 +163,7 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
   const v1::ProgramResult& program = submission.program();
   RETURN_IF_ERROR(database.Run(
       "UPDATE submissions SET verdict = $1, reference_ns = $2, check_ns = $3, language = $4, "
-      "contestant_ns = $5, record = $6 WHERE id = $7",
+      "contestant_ns = $5, record = $6, near_limit = $8 WHERE id = $7",
       {int64_t{submission.verdict()},
        NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
        NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
@@ -162,7 +171,8 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
        NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time() &&
                              !submission.samples_only(),
                          program.cpu_time()),
-       Database::Blob{Summary(submission).SerializeAsString()}, id}));
+       Database::Blob{Summary(submission).SerializeAsString()}, id,
+ is_timed && IsNearLimit(program) ? Database::Value(int64_t{1}) : nullptr}));
   if (!submission.has_program()) return absl::OkStatus();
   return database.Run(
       "INSERT INTO details VALUES ($1, $2) ON CONFLICT (submission_id) DO UPDATE SET record = $2",

@@ -27,6 +27,7 @@ assay_library(
         ":message",
         "//server/os",
         "//server/text",
+        "//server/timing:probe",
     ],
 )
 

@@ -81,7 +81,7 @@ absl::Status SendToHelper(const Fd& socket, std::string_view message,
 
 absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                           const std::vector<BoxConfig::Mount>& mounts,
-                                          std::string_view filter) {
+                                          std::string_view filter, std::optional<int> cpu) {
   std::vector<std::string> strings = spec.arguments;
   strings.insert(strings.end(), spec.environment.begin(), spec.environment.end());
   for (const auto& [source, target] : mounts) strings.insert(strings.end(), {source, target});
@@ -94,6 +94,7 @@ absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                 .stack_bytes = spec.limits.stack_bytes,
                                 .filter_bytes = filter.size(),
                                 .processes = spec.limits.processes,
+.cpu = cpu.value_or(-1),
                                 .argument_count = static_cast<uint32_t>(spec.arguments.size()),
                                 .variable_count = static_cast<uint32_t>(spec.environment.size()),
                                 .return_scratch = spec.keep_work_files ||
@@ -153,7 +154,7 @@ bool Box::HasDied() const {
 
 absl::Status Box::Start(const RunSpec& spec, Streams streams) {
   ASSIGN_OR_RETURN(const std::string_view filter, config_.FilterFor(spec));
-  ASSIGN_OR_RETURN(const std::string message, EncodeRequest(spec, config_.MountsFor(spec), filter));
+  ASSIGN_OR_RETURN(const std::string message, EncodeRequest(spec, config_.MountsFor(spec), filter, cpu_));
   std::vector<int> descriptors = {streams.input, streams.output, streams.errors};
   Fd archive;
   if (!spec.work_files.empty()) {

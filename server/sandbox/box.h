@@ -2,6 +2,7 @@
 #define SERVER_SANDBOX_BOX_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace assay {
 // The message that asks a helper to run `spec`. See protocol.h.
 absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                           const std::vector<BoxConfig::Mount>& mounts,
-                                          std::string_view filter);
+                                          std::string_view filter, std::optional<int> cpu = std::nullopt);
 
 // The server's handle on one helper process, which runs one program at a time and is reused. A box
 // must be discarded after an error. Destroying it kills its run.
@@ -36,6 +37,9 @@ class Box {
   // Between runs: whether the helper has gone, as when someone killed it.
   bool HasDied() const;
 
+  // For the runs from now on.
+  void set_cpu(std::optional<int> cpu) { cpu_ = cpu; }
+
   absl::Status Start(const RunSpec& spec, Streams streams);
   // Becomes readable when the run and all its processes have ended.
   int ended() const { return socket_.get(); }
@@ -49,6 +53,7 @@ class Box {
 
   const BoxConfig& config_;
   std::vector<Path> cgroup_folders_;
+  std::optional<int> cpu_;
   Fd socket_;
   std::unique_ptr<Subprocess> helper_;
 };

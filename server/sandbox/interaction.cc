@@ -130,15 +130,13 @@ absl::StatusOr<Interaction> InteractUntilFair(Sandbox& sandbox, int boxes, const
   const auto attempt = [&](int wall_factor) -> absl::StatusOr<RunResult> {
     std::array specs = {program, interactor};
     for (RunSpec& spec : specs) spec.limits.wall_time *= wall_factor;
-    const auto use = [&](Sandbox::Slot& slot) {
+    const auto use = [&](Sandbox::Slot& slot) -> absl::StatusOr<RunResult> {
       ASSIGN_OR_RETURN(interaction, run(slot, specs[0], specs[1]));
-      return absl::OkStatus();
+      return std::move(interaction.program);
     };
-    RETURN_IF_ERROR(sandbox.WithBoxes(boxes, use, stop));
-    AddInteractorsTime(
-        {.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited},
-        wall_factor, interaction.program);
-    return interaction.program;
+    ASSIGN_OR_RETURN(RunResult result, sandbox.WithBoxes(boxes, program, use, stop));
+    AddInteractorsTime({.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited}, wall_factor, result);
+    return result;
   };
   ASSIGN_OR_RETURN(interaction.program, RetryIfStarved(attempt));
   return interaction;

@@ -34,6 +34,8 @@ struct Request {
   int64_t stack_bytes;
   uint64_t filter_bytes;
   int32_t processes;
+  // The CPU to run on, or -1 for any.
+  int32_t cpu;
   uint32_t argument_count;
   uint32_t variable_count;
   uint8_t return_scratch;

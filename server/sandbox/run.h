@@ -16,6 +16,7 @@
 #include "server/os/file.h"
 #include "server/sandbox/protocol.h"
 #include "server/text/content.h"
+#include "server/timing/probe.h"
 
 namespace assay {
 
@@ -85,6 +86,10 @@ struct RunSpec {
   // is held to limits.output_bytes.
   std::string output_file;
   RunLimits limits;
+  // Whether to probe the run's core before the program starts, and above what CPU time to do so once
+  // it has ended.
+  bool probe_before = false;
+  absl::Duration probe_above = absl::InfiniteDuration();
   // Called after the run with a host path to its /tmp, whose content is not to be trusted. The
   // result has no output or errors yet.
   std::function<absl::Status(const Path& scratch, RunResult&)> inspect_scratch;
@@ -122,6 +127,10 @@ struct RunResult {
   std::map<std::string, std::string> work_files;
   // How many earlier runs were discarded because they were starved.
   int reruns = 0;
+  std::vector<ProbeTimes> probes;
+  // The sandbox leaves these two to whoever judges the time. See v1::Execution.
+  double time_factor = 1;
+  bool time_uncertain = false;
 };
 
 // Such as "exceeded the memory limit of 256 MiB" or "exited with code 1".

@@ -109,30 +109,25 @@ absl::StatusOr<RunResult> Sandbox::RunWith(const BoxConfig& config, const RunSpe
   return RetryIfStarved([&](int wall_factor) -> absl::StatusOr<RunResult> {
     RunSpec stretched = spec;
     stretched.limits.wall_time *= wall_factor;
-    RunResult result;
-    const auto run = [&](Slot& slot) {
+    const auto run = [&](Slot& slot) -> absl::StatusOr<RunResult> {
       ASSIGN_OR_RETURN(const Fd sealed, SealedCopy(input));
       ASSIGN_OR_RETURN(ActiveRun active, ActiveRun::Start(*slot[0], stretched, sealed.get()));
       for (const std::array runs = {&active}; !active.result();) {
         RETURN_IF_ERROR(stop.Check());
         RETURN_IF_ERROR(ActiveRun::Poll(runs));
       }
-      result = *std::move(active.result());
-      return absl::OkStatus();
+      return *std::move(active.result());
     };
-    RETURN_IF_ERROR(WithSlot(config, 1, run, stop));
-    return result;
+    return WithSlot(config, 1, spec, run, stop);
   });
 }
 
-absl::Status Sandbox::WithBoxes(int boxes, absl::FunctionRef<absl::Status(Slot&)> use,
-                                const StopToken& stop) {
+absl::StatusOr<RunResult> Sandbox::WithBoxes(int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop) {
   ASSIGN_OR_RETURN(const BoxConfig* const started, config());
-  return WithSlot(*started, boxes, use, stop);
+  return WithSlot(*started, boxes, program, run, stop);
 }
 
-absl::Status Sandbox::WithSlot(const BoxConfig& config, int boxes,
-                               absl::FunctionRef<absl::Status(Slot&)> use, const StopToken& stop) {
+absl::StatusOr<RunResult> Sandbox::WithSlot(const BoxConfig& config, int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop) {
   ASSIGN_OR_RETURN(Pool<Slot>::Lease slot, slots_.Acquire(stop));
   if (std::ssize(*slot) < boxes) slot->resize(boxes);
   for (std::unique_ptr<Box>& box : std::span(*slot).first(boxes)) {
@@ -140,11 +135,20 @@ absl::Status Sandbox::WithSlot(const BoxConfig& config, int boxes,
     if (box != nullptr) continue;
     ASSIGN_OR_RETURN(box, Box::Open(config));
   }
-  absl::Status status = use(*slot);
-  if (status.ok()) return status;
-  slot.Discard();
-  // `inspect_scratch` may have blamed the problem.
-  return IsFault(Fault::kProblem, status) ? status : WithFault(Fault::kHost, std::move(status));
+  const CpuClaim claim(cores_);
+  for (const std::unique_ptr<Box>& box : std::span(*slot).first(boxes)) box->set_cpu(claim.cpu());
+
+  std::vector<ProbeTimes> probes;
+  if (program.probe_before) probes.push_back(Probe(claim.cpu()));
+  absl::StatusOr<RunResult> result = run(*slot);
+  if (!result.ok()) {
+    slot.Discard();
+    // `inspect_scratch` may have blamed the problem.
+    return IsFault(Fault::kProblem, result.status()) ? result.status() : WithFault(Fault::kHost, result.status());
+  }
+  if (result->cpu_time > program.probe_above) probes.push_back(Probe(claim.cpu()));
+  result->probes = std::move(probes);
+  return result;
 }
 
 absl::StatusOr<RunResult> RetryIfStarved(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run) {

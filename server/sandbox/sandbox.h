@@ -12,11 +12,13 @@
 #include "server/sandbox/box.h"
 #include "server/sandbox/box_config.h"
 #include "server/sandbox/runner.h"
+#include "server/os/cores.h"
 
 namespace assay {
 
-// The real Runner: one program to a slot, in the order in which they were asked for. It starts on
-// first use, by running a trivial program to prove that isolation works.
+// The real Runner: one program to a slot, in the order in which they were asked for. A slot in use
+// has a CPU to itself. It starts on first use, by running a trivial program to prove that isolation
+// works.
 class Sandbox final : public Runner {
  public:
   Sandbox(BoxConfig::Options options, int slots);
@@ -40,23 +42,25 @@ class Sandbox final : public Runner {
 
   // Starts the sandbox if need be, and returns what this host enforces.
   absl::StatusOr<const BoxConfig*> config();
+  const Cores& cores() const { return cores_; }
   int busy_slots() { return slot_count_ - slots_.available(); }
 
   // The boxes of programs that run together. Each is opened when it is first needed.
   using Slot = std::vector<std::unique_ptr<Box>>;
-  // Calls `use` with a slot that has at least this many.
-  absl::Status WithBoxes(int boxes, absl::FunctionRef<absl::Status(Slot&)> use,
-                         const StopToken& stop);
+  using RunInSlot = absl::FunctionRef<absl::StatusOr<RunResult>(Slot&)>;
+  // Calls `run` with a slot that has at least this many, and makes the probes that `program` asks
+  // for around it.
+  absl::StatusOr<RunResult> WithBoxes(int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop);
 
  private:
   absl::Status Start() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::StatusOr<RunResult> RunWith(const BoxConfig& config, const RunSpec& spec,
                                     const Content& input, const StopToken& stop);
-  absl::Status WithSlot(const BoxConfig& config, int boxes,
-                        absl::FunctionRef<absl::Status(Slot&)> use, const StopToken& stop);
+  absl::StatusOr<RunResult> WithSlot(const BoxConfig& config, int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop);
 
   const BoxConfig::Options options_;
   const int slot_count_;
+  const Cores cores_ = Cores::OfThisProcess();
   absl::Mutex mutex_;
   std::vector<Path> to_hide_ ABSL_GUARDED_BY(mutex_);
   // Null until the sandbox has started, and never replaced after that.

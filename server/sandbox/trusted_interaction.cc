@@ -74,17 +74,16 @@ absl::StatusOr<RunResult> RunTrustedInteraction(Sandbox& sandbox, const RunSpec&
   return RetryIfStarved([&](int wall_factor) -> absl::StatusOr<RunResult> {
     RunSpec stretched = program;
     stretched.limits.wall_time *= wall_factor;
-    RunResult result;
     absl::StatusOr<TrustedEnding> ending;
-    const auto run = [&](Sandbox::Slot& boxes) {
+    const auto run = [&](Sandbox::Slot& boxes) -> absl::StatusOr<RunResult> {
       ASSIGN_OR_RETURN(Channel to_program, Channel::Open());
       ASSIGN_OR_RETURN(Channel to_interactor, Channel::Open());
       TrustedConversation conversation(std::move(to_program), std::move(to_interactor));
-      ASSIGN_OR_RETURN(result, conversation.Run(*boxes[0], stretched, interactor, stop));
+      absl::StatusOr<RunResult> ran = conversation.Run(*boxes[0], stretched, interactor, stop);
       ending = conversation.ending();
-      return absl::OkStatus();
+      return ran;
     };
-    RETURN_IF_ERROR(sandbox.WithBoxes(1, run, stop));
+    ASSIGN_OR_RETURN(RunResult result, sandbox.WithBoxes(1, program, run, stop));
     RETURN_IF_ERROR(ending.status());
     AddInteractorsTime(ending->times, wall_factor, result);
     return result;

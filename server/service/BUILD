@@ -25,6 +25,7 @@ assay_library(
         "//server/queue",
         "//server/records",
         "//server/sandbox",
+        "//server/timing",
         "//server/wire:error",
         "//server/wire:serialise",
         "//server/worker",

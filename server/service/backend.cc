@@ -26,10 +26,7 @@ Backend::Backend(Options options, LanguageDefinitions languages, Log& log)
                 .use_cgroups = options_.use_cgroups},
                std::max(1, options_.slots)),
       cache_(Storage::CacheIn(options_.storage.folder), options_.cache_bytes),
-      toolchains_(languages_, sandbox_, cache_, options_.compile_limits),
-      host_{
-          .languages = languages_, .toolchains = toolchains_, .runner = sandbox_, .cache = cache_} {
-}
+      toolchains_(languages_, sandbox_, cache_, options_.compile_limits) {}
 
 absl::StatusOr<std::unique_ptr<Backend>> Backend::Open(const Options& options, Log& log) {
   ASSIGN_OR_RETURN(LanguageDefinitions languages,
@@ -54,6 +51,8 @@ absl::Status Backend::OpenParts() {
     ASSIGN_OR_RETURN(tokens, Tokens::Open(options_.tokens, log_));
   }
   ASSIGN_OR_RETURN(storage_, Storage::Open(options_.storage));
+  timing_.emplace(storage_->connections(), options_.scales_times);
+  host_.emplace(languages_, toolchains_, sandbox_, cache_, *timing_);
   records_.emplace(storage_->connections());
   uploads_.emplace(storage_->files(), options_.max_upload_bytes);
   ASSIGN_OR_RETURN(queue_, JobQueue::Open(*storage_, options_.queue));
@@ -81,7 +80,7 @@ absl::Status Backend::OpenParts() {
                               .watchers = *watchers_,
                               .feed = *feed_,
                               .jobs = *job_calls_,
-                              .host = host_,
+                              .host = *host_,
                               .metrics = metrics_,
                               .log = log_,
                               .shutdown = shutdown,
@@ -100,7 +99,7 @@ absl::StatusOr<v1::Host> Backend::DescribeHost(const v1::GetHostRequest& request
     RETURN_IF_ERROR(workers.status());
     host = DescribeServer(sandbox_, languages_, *workers);
   } else {
-    ASSIGN_OR_RETURN(host, ExamineHost(sandbox_, host_, request, stop));
+    ASSIGN_OR_RETURN(host, ExamineHost(sandbox_, *host_, request, stop));
   }
   host.set_slots(options_.slots);
   if (workers.ok()) host.mutable_workers()->Add(workers->begin(), workers->end());
@@ -120,7 +119,7 @@ absl::Status Backend::OpenCatalog() {
     for (const Path& path : paths) sandbox_.Hide(path);
   }
   Loaders loaders;
-  loaders.push_back(MakePackageLoader(std::move(packages), host_));
+  loaders.push_back(MakePackageLoader(std::move(packages), *host_));
   loaders.push_back(MakePluginLoader(options_.plugin_limits, sandbox_));
   ASSIGN_OR_RETURN(catalog_,
                    Catalog::Open(std::move(catalog), std::move(loaders), storage_->files()));
@@ -130,10 +129,12 @@ absl::Status Backend::OpenCatalog() {
 absl::StatusOr<std::vector<std::string>> Backend::StartJudging() {
   if (options_.slots == 0) return std::vector<std::string>();
   ASSIGN_OR_RETURN(std::vector<std::string> languages, LanguagesToTake());
+  // A command's one job would gain too little for the wait.
+  if (!queue_->is_private()) timing_->GuessQuietTimesIfUnknown();
   worker_.emplace(WorkerParts{.queue = *queue_,
                               .catalog = *catalog_,
                               .revisions = *revisions_,
-                              .host = host_,
+                              .host = *host_,
                               .metrics = metrics_,
                               .log = log_,
                               .is_only_host = is_only_host()},
@@ -144,7 +145,7 @@ absl::StatusOr<std::vector<std::string>> Backend::StartJudging() {
 
 void Backend::ListAsWorker(const std::vector<std::string>& languages) {
   worker_listing_ = queue_->ListAsWorker([this, languages] {
-    return DescribeWorker(sandbox_, host_, languages, /*with_guards=*/!is_only_host());
+    return DescribeWorker(sandbox_, *host_, languages, /*with_guards=*/!is_only_host());
   });
   if (is_only_host()) return;  // GetHost asks its toolchains directly.
   version_finder_ = std::jthread([this, languages](const std::stop_token& ending) {

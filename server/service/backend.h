@@ -21,6 +21,7 @@
 #include "server/service/api.h"
 #include "server/service/maintenance.h"
 #include "server/worker/worker.h"
+#include "server/service/stored_timing.h"
 
 namespace assay {
 
@@ -38,6 +39,8 @@ class Backend {
     // With 0, contestants' code is left to other processes. A package's own still gets one slot.
     int slots = 1;
     bool use_cgroups = true;
+    // Otherwise, verdicts rest on times as measured.
+    bool scales_times = true;
     // The built-in definitions come before these.
     std::vector<Path> language_folders;
     // Where pinned toolchains are.
@@ -101,10 +104,11 @@ class Backend {
   Sandbox sandbox_;
   FolderCache cache_;
   Toolchains toolchains_;
-  const HostTools host_;
 
   // Each part may use those before it.
   std::unique_ptr<Storage> storage_;
+  std::optional<StoredTiming> timing_;
+  std::optional<HostTools> host_;
   std::optional<Records> records_;
   std::optional<Uploads> uploads_;
   std::unique_ptr<JobQueue> queue_;

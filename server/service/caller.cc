@@ -37,10 +37,12 @@ v1::ProgramResult WithoutSecrets(const v1::ProgramResult& program) {
   shown.set_attempt(program.attempt());
   *shown.mutable_groups() = program.groups();
   if (program.has_limits()) *shown.mutable_limits() = program.limits();
-  if (program.has_cpu_time()) {
-    *shown.mutable_cpu_time() =
-        ToProto(absl::Ceil(FromProto(program.cpu_time()), absl::Milliseconds(10)));
-  }
+  const auto rounded = [](const google::protobuf::Duration& time) {
+    return ToProto(absl::Ceil(FromProto(time), absl::Milliseconds(10)));
+  };
+  if (program.has_cpu_time()) *shown.mutable_cpu_time() = rounded(program.cpu_time());
+  if (program.has_scaled_cpu_time()) *shown.mutable_scaled_cpu_time() = rounded(program.scaled_cpu_time());
+  shown.set_time_uncertain(program.time_uncertain());
   if (program.has_compilation()) {
     // Whether it was cached would tell what others have sent.
     shown.mutable_compilation()->set_compiler(program.compilation().compiler());

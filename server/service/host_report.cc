@@ -14,6 +14,7 @@
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/error.h"
+#include "server/text/counted.h"
 
 namespace assay {
 namespace {
@@ -71,12 +72,23 @@ void AddGuards(const BoxConfig& config, v1::Host& host) {
   AddGuard(host, "processes", Guard::LEVEL_ENFORCED, "RLIMIT_NPROC");
 }
 
+void AddCoresGuard(const Cores& cores, int slots, v1::Host& host) {
+  if (slots <= cores.Capacity() && cores.quota.value_or(1) >= 1) {
+    return AddGuard(host, "cores", Guard::LEVEL_ENFORCED, "each slot has a core of its own");
+  }
+  AddGuard(host, "cores", Guard::LEVEL_APPROXIMATE,
+           absl::StrCat(Counted(slots, "slot"), " on ", Counted(std::ssize(cores.siblings), "physical core"),
+                        cores.quota ? absl::StrCat(", under a CPU quota of ", *cores.quota) : ""),
+           "give each slot a whole core, with fewer --slots or a higher quota");
+}
+
 v1::Host ExamineSandbox(Sandbox& sandbox) {
   v1::Host host;
   host.set_name(Printable(HostName()));
   const absl::StatusOr<const BoxConfig*> config = sandbox.config();
   if (config.ok()) {
     AddGuards(**config, host);
+    AddCoresGuard(sandbox.cores(), sandbox.slots(), host);
   } else {
     *host.mutable_error() = ToProto(config.status());
     AddGuard(host, "isolation", Guard::LEVEL_MISSING, config.status().message(), kIsolationRemedy);

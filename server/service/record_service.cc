@@ -1,11 +1,13 @@
 #include "server/service/record_service.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/records/filter.h"
 #include "server/service/erase_copies.h"
 #include "server/service/limits.h"
 #include "server/wire/error.h"
+#include "server/records/calibrations.h"
 
 namespace assay {
 
@@ -62,7 +64,14 @@ absl::StatusOr<v1::ListSubmissionsResponse> RecordService::List(
 absl::StatusOr<v1::ListTimingsResponse> RecordService::Timings(
     const v1::ListTimingsRequest& request, const Call& call) const {
   ASSIGN_OR_RETURN(const v1::ListTimingsRequest paged, WithPageSize(request));
-  return parts_.records.Timings(paged, call.stop());
+  ASSIGN_OR_RETURN(v1::ListTimingsResponse page, parts_.records.Timings(paged, call.stop()));
+  if (!request.page_token().empty()) return page;
+  ASSIGN_OR_RETURN(const std::vector<v1::Host> workers, parts_.queue.Workers());
+  std::vector<std::string> names(workers.size());
+  std::ranges::transform(workers, names.begin(), &v1::Host::name);
+  ASSIGN_OR_RETURN(const std::vector<v1::Calibration> hosts, SelectCalibrations(parts_.storage.connections(), names));
+  page.mutable_hosts()->Add(hosts.begin(), hosts.end());
+  return page;
 }
 
 absl::StatusOr<v1::DeleteSubmissionsResponse> RecordService::Delete(

@@ -1,6 +1,9 @@
 #ifndef SERVER_TESTING_FAKE_HOST_H_
 #define SERVER_TESTING_FAKE_HOST_H_
 
+#include <map>
+#include <string>
+
 #include "server/languages/toolchains.h"
 #include "server/testing/fake_runner.h"
 #include "server/testing/test_folder.h"
@@ -8,6 +11,18 @@
 namespace assay {
 
 v1::Program ProgramOf(std::string_view source);
+
+struct FakeTiming final : SiteTiming {
+  absl::StatusOr<TimeScale> Scale() override { return scale; }
+  absl::StatusOr<absl::Duration> SettleLimit(const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override {
+    const auto settled = limits.find(name);
+    return settled == limits.end() ? derive() : settled->second;
+  }
+
+  TimeScale scale;
+  // Those that other hosts have derived.
+  std::map<std::string, absl::Duration> limits;
+};
 
 // A host with a FakeRunner, an empty cache in the subfolder "cache", and these languages:
 //
@@ -23,7 +38,7 @@ struct FakeHost {
   FakeHost();
 
   HostTools tools() {
-    return {.languages = languages, .toolchains = toolchains, .runner = runner, .cache = cache};
+    return {.languages = languages, .toolchains = toolchains, .runner = runner, .cache = cache, .timing = timing};
   }
 
   // A compiled program in Python.
@@ -32,6 +47,7 @@ struct FakeHost {
   TestFolder folder;
   FolderCache cache{folder.path() / "cache", 1024 * kMiB};
   FakeRunner runner;
+  FakeTiming timing;
   LanguageDefinitions languages;
   Toolchains toolchains{languages, runner, cache};
 };

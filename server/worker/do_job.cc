@@ -10,7 +10,7 @@
 namespace assay {
 
 absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, const HostTools& host,
-                               Permits& stress_permits, ProgressEditor edit_progress,
+                               SlotShares& shares, ProgressEditor edit_progress,
                                const StopToken& stop) {
   JobReply reply;
   if (request.rejudge().has_run()) {
@@ -24,20 +24,20 @@ absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, cons
           [&](JobReply& progress) { AddTestResult(result, *progress.mutable_submission()); });
     };
     ASSIGN_OR_RETURN(*reply.mutable_submission(),
-                     JudgeProgram(task, host, request.rejudge(),
-                                  {.compiled = compiled, .tested = tested}, stop));
+                     JudgeProgram(task, host, request.rejudge(), shares.spare,
+{.compiled = compiled, .tested = tested}, stop));
   } else if (request.has_run()) {
     ASSIGN_OR_RETURN(*reply.mutable_run(), RunProgram(task, host, request.run(), stop));
   } else if (request.has_hack()) {
     ASSIGN_OR_RETURN(
         *reply.mutable_hack(),
-        Hack(task, host, stress_permits, request.hack().program(), request.hack().input(), stop));
+        Hack(task, host, shares.stress_permits, request.hack().program(), request.hack().input(), stop));
   } else if (request.has_stress()) {
     const auto report = [&](const v1::StressEvent::Progress& news) {
       edit_progress([&](JobReply& progress) { *progress.mutable_progress() = news; });
     };
     ASSIGN_OR_RETURN(*reply.mutable_submission(),
-                     Stress(task, host, stress_permits, request.stress(), report, stop));
+                     Stress(task, host, shares.stress_permits, request.stress(), report, stop));
   } else if (request.has_verify()) {
     // The last report is the result.
     const auto report = [&](const v1::Verification& news) {

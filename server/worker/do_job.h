@@ -6,15 +6,25 @@
 #include "server/os/pool.h"
 #include "server/queue/job.h"
 #include "server/task/task.h"
+#include "server/os/spare_slots.h"
 
 namespace assay {
+
+// How a worker's jobs share its slots.
+struct SlotShares {
+  explicit SlotShares(int slots) : stress_permits(slots), spare(slots) {}
+
+  // See InputRunner.
+  Permits stress_permits;
+  SpareSlots spare;
+};
 
 // Takes a function that edits the job's progress so far, from any thread.
 using ProgressEditor = absl::FunctionRef<void(absl::FunctionRef<void(JobReply&)>)>;
 
-// Does what the request says, and returns the result. `stress_permits` is InputRunner's.
+// Does what the request says, and returns the result.
 absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, const HostTools& host,
-                               Permits& stress_permits, ProgressEditor edit_progress,
+                               SlotShares& shares, ProgressEditor edit_progress,
                                const StopToken& stop);
 
 }  // namespace assay

@@ -3,7 +3,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
 #include "server/wire/error.h"
-#include "server/worker/do_job.h"
 #include "server/worker/outage.h"
 
 namespace assay {
@@ -13,7 +12,7 @@ namespace assay {
 constexpr absl::Duration kReportPausePerTest = absl::Microseconds(500);
 
 absl::StatusOr<JobReply> JobAttempt::Run(
-    absl::FunctionRef<absl::Status(const StopToken&)> await_turn, Permits& stress_permits) {
+    absl::FunctionRef<absl::Status(const StopToken&)> await_turn, SlotShares& shares) {
   if (job_.attempt == 1) parts_.metrics.CountWait(NameOf(job_.priority), job_.waited);
   const absl::Cleanup count = [this, start = absl::Now()] {
     parts_.metrics.CountJob(NameOf(job_.priority), absl::Now() - start);
@@ -28,7 +27,9 @@ absl::StatusOr<JobReply> JobAttempt::Run(
     has_news_ = true;
   };
   RETURN_IF_ERROR(await_turn(stop_));
-  return DoJob(*task, request, parts_.host, stress_permits, edit_progress, stop_);
+  shares.spare.Take();
+  const absl::Cleanup give_back = [&] { shares.spare.GiveBack(); };
+  return DoJob(*task, request, parts_.host, shares, edit_progress, stop_);
 }
 
 absl::StatusOr<TaskPtr> JobAttempt::FindTask(const JobRequest& request) {

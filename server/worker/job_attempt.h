@@ -13,8 +13,8 @@
 #include "server/languages/toolchains.h"
 #include "server/log/log.h"
 #include "server/metrics/metrics.h"
-#include "server/os/pool.h"
 #include "server/queue/job_queue.h"
+#include "server/worker/do_job.h"
 
 namespace assay {
 
@@ -44,7 +44,7 @@ class JobAttempt {
 
   // Loads the task, calls `await_turn`, and does the work.
   absl::StatusOr<JobReply> Run(absl::FunctionRef<absl::Status(const StopToken&)> await_turn,
-                               Permits& stress_permits);
+                               SlotShares& shares);
 
   // One of these two ends the attempt. Both try until the database takes it, or the process ends.
   void Finish(const absl::StatusOr<JobReply>& result);

@@ -26,7 +26,7 @@ Worker::Worker(const WorkerParts& parts, std::vector<std::string> languages,
       // With several hosts, the next is left to another. On the only one, it could wait for an
       // hour.
       max_background_jobs_(parts.is_only_host ? 32 : 1),
-      stress_permits_(parts.host.runner.slots()),
+      shares_(parts.host.runner.slots()),
       arrivals_(parts.queue.changes(),
                 [this](int64_t topic) {
                   if (topic != JobQueue::kArrivals && topic != ChangeNotifier::kEverything) return;
@@ -61,7 +61,7 @@ void Worker::ClaimJobs() {
 
 void Worker::Run(const std::shared_ptr<JobAttempt>& attempt) {
   const auto await_turn = [&](const StopToken& stop) { return AwaitTurn(attempt->job(), stop); };
-  End(attempt, attempt->Run(await_turn, stress_permits_));
+  End(attempt, attempt->Run(await_turn, shares_));
   const absl::MutexLock lock(mutex_);
   held_.erase(attempt);
 }

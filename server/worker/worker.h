@@ -64,7 +64,7 @@ class Worker {
   const WorkerParts parts_;
   const std::vector<std::string> languages_;
   const int max_background_jobs_;
-  Permits stress_permits_;
+  SlotShares shares_;
   absl::Notification ending_;
   absl::Mutex mutex_;
   bool is_claiming_ ABSL_GUARDED_BY(mutex_) = true;

@@ -114,6 +114,24 @@ assay_binary(
 )
 
 assay_binary(
+    name = "steadiness",
+    srcs = ["steadiness.cc"],
+    args = [
+        "$(rootpath //:prefix)/bin/assay",
+        "testdata/timed",
+    ],
+    data = [
+        "//:prefix",
+        "//testdata",
+    ],
+    deps = [
+        ":running_server",
+        "//proto:judge_service",
+        "//server/wire:time",
+    ],
+)
+
+assay_binary(
     name = "queue_binary",
     testonly = True,
     srcs = ["queue.cc"],

@@ -1,6 +1,7 @@
 // Grading outputs through a real server. Usage: grading ASSAY REFERENCE_PROGRAM
-// [unary|batch|growth]
+// [unary|batch|export|growth]
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -106,6 +107,21 @@ void Batch(const Client& client, Workload& workload, const std::string& referenc
       processes, batch / processes);
 }
 
+void Export(const std::string& program, Workload& workload) {
+  constexpr int kBatches = 100;
+  const RunningServer server(program);
+  BatchRate(server.client(), workload, kBatches);
+  const TempFolder folder = Must(TempFolder::Create("/dev/shm"));
+  const Path file = folder.path() / "export";
+  const auto time = [&](const char* flag, int headings) {
+    const double seconds = Seconds([&] { CHECK_EQ(Spawn({program, "export", flag, "--data", server.data()}, "/dev/null", file), 0); });
+    CHECK_EQ(std::ranges::count(Must(ReadFile(file, 256 * kMiB)), '\n'), (kBatches * kBatchSize) + headings);
+    return seconds;
+  };
+  const auto [full, csv] = Alternate([&] { return time("--full", 0); }, [&] { return time("--format=csv", 1); });
+  absl::PrintF("exporting %d records: in full %.2f s, as CSV %.2f s: %.1fx\n", kBatches * kBatchSize, full, csv, full / csv);
+}
+
 template <typename Response>
 double Microseconds(const Client& client,
                     const std::function<const Client::Message&(int)>& request) {
@@ -160,5 +176,6 @@ int main(int argc, char** argv) {
   assay::bench::Workload workload;
   if (wanted("unary")) assay::bench::Unary(RunningServer(argv[1]).client(), workload);
   if (wanted("batch")) assay::bench::Batch(RunningServer(argv[1]).client(), workload, argv[2]);
+  if (wanted("export")) assay::bench::Export(argv[1], workload);
   if (wanted("growth")) assay::bench::Growth(argv[1], workload);
 }

@@ -1,5 +1,5 @@
 // Judging programs through a real server. Usage: judging ASSAY SOLUTIONS
-// [compile|slots|stress|seeds|definition]
+// [compile|slots|tests|stress|seeds|definition]
 
 #include <algorithm>
 #include <atomic>
@@ -138,6 +138,34 @@ v1::ProblemDefinition SumDefinition(int numbers) {
   return definition;
 }
 
+void JudgeOnThirtyTests(const Client& client, const v1::CreateSubmissionRequest& request) {
+  v1::WaitSubmissionRequest wait;
+  wait.set_name(Must(client.Call<v1::Submission>(request)).name());
+  const v1::Submission judged = Must(client.Call<v1::Submission>(wait));
+  CHECK(judged.verdict() == v1::VERDICT_ACCEPTED && judged.program().tests_size() == 30) << judged.reason();
+}
+
+// Each test takes `steps` steps of arithmetic. The program is compiled already.
+void TestsSideBySide(const RunningServer& one, const RunningServer& two, int steps) {
+  v1::CreateSubmissionRequest request;
+  *request.mutable_definition() = SumDefinition(2);
+  request.mutable_program()->set_language("c");
+  request.mutable_program()->set_source(absl::StrCat(
+      "#include <stdio.h>\nvolatile long x; int main() { for (long i = 0; i < ", steps,
+      "; ++i) x = (x * i + 7) % 1000000007; long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }"));
+  const auto time = [&](const RunningServer& server) { return Seconds([&] { JudgeOnThirtyTests(server.client(), request); }); };
+  time(one);
+  time(two);
+  const auto [with_two, with_one] = Alternate([&] { return time(two); }, [&] { return time(one); });
+  absl::PrintF("30 tests of %d steps: two slots %.0f ms, one %.0f ms: %.2fx\n", steps, 1000 * with_two, 1000 * with_one, with_one / with_two);
+}
+
+void Tests(const std::string& assay) {
+  const RunningServer one(assay, {"--slots", "1"});
+  const RunningServer two(assay, {"--slots", "2"});
+  for (const int steps : {0, 2'000'000, 20'000'000}) TestsSideBySide(one, two, steps);
+}
+
 void UploadInputs(const Client& client, v1::ProblemDefinition& definition) {
   for (v1::TestDefinition& test : *definition.mutable_tests()) {
     v1::CreateUploadRequest request;
@@ -166,13 +194,7 @@ void Definition(const Client& client, int numbers, bool uploads) {
   *put.mutable_definition() = sent.definition();
   stored.set_problem(Must(client.Call<v1::Problem>(put)).id());
 
-  const auto judge = [&](const v1::CreateSubmissionRequest& request) {
-    v1::WaitSubmissionRequest wait;
-    wait.set_name(Must(client.Call<v1::Submission>(request)).name());
-    const v1::Submission judged = Must(client.Call<v1::Submission>(wait));
-    CHECK(judged.verdict() == v1::VERDICT_ACCEPTED && judged.program().tests_size() == 30)
-        << judged.reason();
-  };
+  const auto judge = [&](const v1::CreateSubmissionRequest& request) { JudgeOnThirtyTests(client, request); };
   judge(sent);
   judge(stored);
   std::vector<double> sent_seconds;
@@ -252,6 +274,7 @@ int main(int argc, char** argv) {
   const assay::Path solutions = std::filesystem::absolute(argv[2]);
   if (wanted("compile")) assay::bench::Compiling(RunningServer(argv[1]).client());
   if (wanted("slots")) assay::bench::Slots(argv[1]);
+  if (wanted("tests")) assay::bench::Tests(argv[1]);
   if (wanted("stress")) assay::bench::StressRate(RunningServer(argv[1]).client(), solutions);
   if (wanted("definition")) assay::bench::Definitions(RunningServer(argv[1]).client());
   if (wanted("seeds")) assay::bench::Seeds(RunningServer(argv[1]).client(), solutions);

@@ -17,6 +17,7 @@ class RunningServer {
   explicit RunningServer(const std::string& program, const std::vector<std::string>& flags = {});
 
   const Client& client() const { return *client_; }
+  const Path& data() const { return data_.path(); }
   pid_t pid() const { return process_->pid(); }
 
  private:

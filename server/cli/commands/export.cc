@@ -8,9 +8,32 @@
 #include "server/cli/print.h"
 #include "server/cli/record_filter.h"
 #include "server/status/status.h"
+#include "server/wire/error.h"
 
 namespace assay {
 namespace {
+
+// Leaves out those that have been deleted since they were listed.
+absl::Status PrintInFull(Session& session, const v1::ListSubmissionsResponse& page) {
+  v1::BatchGetSubmissionsRequest request;
+  request.set_view(v1::SUBMISSION_VIEW_FULL);
+  for (const v1::Submission& listed : page.submissions()) request.add_names(listed.name());
+  while (!request.names().empty() && std::ferror(stdout) == 0) {
+    ASSIGN_OR_RETURN(auto batch, session.Call<v1::BatchGetSubmissionsResponse>(request));
+    int done = 0;
+    for (v1::BatchGetSubmissionsResponse::Result& result : *batch.mutable_results()) {
+      const absl::Status status = result.has_error() ? FromProto(result.error()) : absl::OkStatus();
+      if (absl::IsResourceExhausted(status) && done > 0) break;  // The reply was full.
+      ++done;
+      if (absl::IsNotFound(status)) continue;
+      RETURN_IF_ERROR(status);
+      result.mutable_submission()->clear_queue();  // It is of this moment, and no part of the record.
+      PrintJsonLine(result.submission());
+    }
+    request.mutable_names()->DeleteSubrange(0, done);
+  }
+  return absl::OkStatus();
+}
 
 class Export final : public Command {
  public:
@@ -35,11 +58,12 @@ class Export final : public Command {
           RETURN_IF_ERROR(session.CheckProblemExists(request.problem()));
         if (as_csv) Print(CsvHeading());
       }
-      for (const v1::Submission& listed : page.submissions()) {
-        ASSIGN_OR_RETURN(v1::Submission record,
-                         full_ ? session.Get(listed.name(), v1::SUBMISSION_VIEW_FULL) : listed);
-        record.clear_queue();  // It is of this moment, and no part of the record.
-        as_csv ? Print(CsvRow(record)) : PrintJsonLine(record);
+      if (full_) {
+        RETURN_IF_ERROR(PrintInFull(session, page));
+      } else {
+        for (const v1::Submission& record : page.submissions()) {
+          as_csv ? Print(CsvRow(record)) : PrintJsonLine(record);
+        }
       }
       request.set_page_token(page.next_page_token());
     } while (!request.page_token().empty() && std::ferror(stdout) == 0);

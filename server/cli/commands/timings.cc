@@ -11,6 +11,7 @@
 #include "server/cli/session.h"
 #include "server/cli/timings_page.h"
 #include "server/status/status.h"
+#include "server/cli/timings_tables.h"
 
 namespace assay {
 namespace {
@@ -31,6 +32,12 @@ void PrintTable(const v1::ListTimingsResponse& response) {
     }
   }
   Print(table.ToString());
+  for (const Rows& rows : {NearLimitRows(response), HostRows(response)}) {
+    if (rows.size() == 1) continue;
+    Table list(rows.front());
+    for (size_t i = 1; i < rows.size(); ++i) list.Add(rows[i]);
+    Print("\n" + list.ToString());
+  }
 }
 
 class Timings final : public Command {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -59,6 +60,14 @@ std::optional<ReceivedRequest> Receive(int socket) {
   }
   return ReceivedRequest{std::move(parsed), std::move(message), std::move(descriptors),
                          std::move(work_files)};
+}
+
+// The program inherits it. If the cpuset has lost that CPU meanwhile, the run takes any.
+void PinTo(int cpu) {
+  if (cpu < 0) return;
+  cpu_set_t mask{};
+  CPU_SET(cpu, &mask);
+  sched_setaffinity(0, sizeof mask, &mask);
 }
 
 // Has the server fill /data. Returns false if it has closed the socket.
@@ -175,6 +184,7 @@ InitExit ServeOneRun(const Setup& setup) {
   Must(eventfd_read(setup.request_lock, &taken), "take the request lock");
   std::optional<ReceivedRequest> run = Receive(setup.socket);
   if (!run) return kShutDown;
+  PinTo(run->request.cpu);
   for (size_t i = 0; i + 1 < run->mounts.size(); i += 2) {
     MountFolder(run->mounts[i], run->mounts[i + 1]);
   }

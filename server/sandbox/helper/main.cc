@@ -15,6 +15,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/eventfd.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -46,6 +47,15 @@ constexpr int kSocket = kMaxDescriptors;
 void ReserveDescriptors() {
   const Fd null(Must(fcntl(Open("/dev/null", O_RDWR).get(), F_DUPFD_CLOEXEC, kSocket), "copy"));
   for (int fd = 0; fd < kSocket; ++fd) Must(dup2(null.get(), fd), "reserve a descriptor");
+}
+
+// Random addresses, and huge pages that come and go, make equal runs take unequal times. Programs
+// inherit both settings. A host that refuses one can still judge.
+void FixMemoryLayout() {
+  // In the usual layout, mappings would then start right below the stack's limit, where a local array
+  // that is too large would overwrite them instead of faulting.
+  personality(ADDR_NO_RANDOMIZE | ADDR_COMPAT_LAYOUT);
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 }
 
 // Has the kernel kill this init when the helper dies. An init that outlived it would keep the
@@ -96,6 +106,7 @@ void Serve(const std::vector<std::string>& arguments) {
   const std::span cgroups(arguments.begin() + 1, first);
   ReserveDescriptors();
   umask(022);
+  FixMemoryLayout();
   // A server that is shielded from the out-of-memory killer must not pass that on.
   if (NumberAfter("", Read("/proc/self/oom_score_adj")) < 0) Write("/proc/self/oom_score_adj", "0");
 

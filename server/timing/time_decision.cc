@@ -1,0 +1,98 @@
+#include "server/timing/time_decision.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace assay {
+
+namespace {
+
+using Outcome = TimeDecision::Outcome;
+
+// So many runs that noise cannot explain settle it.
+constexpr int kConvincingRuns = 3;
+
+bool IsOverDespiteNoise(const TimedRun& run) {
+  return run.was_stopped ? run.time >= run.slowdown.most : run.time > run.slowdown.most;
+}
+
+bool IsPlainlyOver(const TimedRun& run) {
+  if (run.time >= kMaxSlowdown && IsOverDespiteNoise(run)) return true;
+  return !run.shared_core && run.time >= run.slowdown.most * (run.was_stopped ? 1 : kBorderline);
+}
+
+// From 0, for a program whose time follows the least slowdown, to 1, for one that follows the most.
+// It is the slope of a least-squares fit of the logarithms, drawn toward 1/2 where the noise was
+// too even to show one.
+double Sensitivity(std::span<const TimedRun> runs) {
+  constexpr double kWeightOfHalf = 0.01;
+  double count = 0;
+  double sum_x = 0;
+  double sum_y = 0;
+  double sum_xx = 0;
+  double sum_xy = 0;
+  for (const TimedRun& run : runs) {
+    if (run.was_stopped) continue;
+    const double x = std::log(run.slowdown.most / run.slowdown.least);
+    const double y = std::log(run.time / run.slowdown.least);
+    ++count;
+    sum_x += x;
+    sum_y += y;
+    sum_xx += x * x;
+    sum_xy += x * y;
+  }
+  count = std::max(count, 1.0);
+  return std::clamp((sum_xy - (sum_x * sum_y / count) + (kWeightOfHalf / 2)) /
+                        (sum_xx - (sum_x * sum_x / count) + kWeightOfHalf),
+                    0.0, 1.0);
+}
+
+// Noise only ever adds time, so the best estimate is the lowest, among the runs that ended.
+TimeDecision Estimate(std::span<const TimedRun> runs) {
+  const double sensitivity = Sensitivity(runs);
+  const auto slowdown_of = [&](const TimedRun& run) {
+    return run.slowdown.least * std::pow(run.slowdown.most / run.slowdown.least, sensitivity);
+  };
+  const auto best = std::ranges::min_element(runs, {}, [&](const TimedRun& run) {
+    return std::pair(run.was_stopped, run.time / slowdown_of(run));
+  });
+  const double slowdown = slowdown_of(*best);
+  return {.outcome = !best->was_stopped && best->time <= slowdown ? Outcome::kWithin : Outcome::kOver,
+          .run = static_cast<size_t>(best - runs.begin()),
+          .slowdown = slowdown,
+          .is_uncertain = true};
+}
+
+}  // namespace
+
+Slowdown Slowdown::Of(std::span<const ProbeTimes> probes, const ProbeTimes& quiet, int64_t peak_memory_bytes) {
+  if (probes.empty()) return {};
+  const auto mean = [&](double ProbeTimes::* kind) {
+    double sum = 0;
+    for (const ProbeTimes& probe : probes) sum += probe.*kind / quiet.*kind;
+    return std::clamp(sum / static_cast<double>(probes.size()), 1.0, kMaxSlowdown);
+  };
+  const double serial = mean(&ProbeTimes::serial_arithmetic);
+  const double parallel = mean(&ProbeTimes::parallel_arithmetic);
+  const double cache = UsesSharedCache(peak_memory_bytes) ? mean(&ProbeTimes::cache) : serial;
+  const auto [least, most] = std::minmax({serial, parallel, cache});
+  return {.least = least, .most = most};
+}
+
+TimeDecision DecideOnTime(std::span<const TimedRun> runs) {
+  const TimedRun& last = runs.back();
+  TimeDecision decision = {.run = runs.size() - 1, .slowdown = last.slowdown.least};
+  if (!last.was_stopped && last.time <= last.slowdown.least) {
+    decision.outcome = Outcome::kWithin;
+  } else if (IsPlainlyOver(last) || (IsOverDespiteNoise(last) && std::ranges::count_if(runs, IsOverDespiteNoise) >= kConvincingRuns)) {
+    decision.outcome = Outcome::kOver;
+  } else if (runs.size() >= kMaxTimedRuns) {
+    return Estimate(runs);
+  } else if (std::ranges::any_of(runs, [](const TimedRun& run) { return run.shared_core || !IsOverDespiteNoise(run); })) {
+    decision.stop = kMaxSlowdown;
+  }
+  return decision;
+}
+
+}  // namespace assay
