@@ -73,7 +73,9 @@ def test_a_running_judge_takes_up_limits_for_a_faster_machine(assay, serve_on_ea
     )
 
     timings = server.call("ListTimings")
-    assert [listed.name for listed in timings.timings[0].near_limit if not listed.time_uncertain] == [after.name]
+    assert [
+        listed.name for listed in timings.timings[0].near_limit if not listed.time_uncertain
+    ] == [after.name]
     assert [(host.host, host.time_factor) for host in timings.hosts] == [(after.program.host, 4)]
     assay("timings", *server.database, "--html", "page.html")
     for shown in assay("timings", *server.database), (assay.folder / "page.html").read_text():
@@ -124,6 +126,22 @@ int main() {
     first, second = (record.program.tests[0].execution.stderr for record in records)
     assert first == second
     assert first.split()[-2:] == ["THP_enabled:", "0"]
+
+
+@needs_two_slots
+def test_programs_that_run_at_once_have_a_cpu_each(serve):
+    server = serve("--slots", "2")
+
+    def cpus_of_both():
+        name = server.submit("", PAUSING_SUM, definition=sums(0, 1)).name
+        wait_until(lambda: len(server.paused()) == 2)
+        cpus = [os.sched_getaffinity(pid) for pid in server.paused()]
+        server.finish(name)
+        # Other judges on this machine may have claimed them for now.
+        return cpus if all(len(own) == 1 for own in cpus) else None
+
+    first, second = wait_until(cpus_of_both)
+    assert first != second
 
 
 @needs_two_slots

@@ -4,10 +4,10 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "assay/v1/problem_service.pb.h"
+#include "server/judging/time_limit.h"
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
-#include "server/judging/time_limit.h"
 namespace assay {
 
 // FAILED_PRECONDITION means that something could not be tried.

@@ -47,11 +47,14 @@ class PartlyRun final : public TestSubject {
   PartlyRun(const TestRunner& program, const SolutionRuns& runs, absl::Duration limit)
       : program_(program), runs_(runs), limit_(limit) {}
 
-  absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test, const StopToken& stop) const override {
+  absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test,
+                                  const StopToken& stop) const override {
     if (const auto known = runs_.find(test.name); known != runs_.end()) {
       const v1::Execution& execution = known->second.result.execution();
       const absl::Duration limit = limit_ * test.settings->time_factor;
-      if (FromProto(execution.scaled_cpu_time()) <= limit && FromProto(execution.wall_time()) <= 2 * limit) return known->second;
+      if (FromProto(execution.scaled_cpu_time()) <= limit &&
+          FromProto(execution.wall_time()) <= 2 * limit)
+        return known->second;
     }
     return program_.RunTest(task, test, stop);
   }
@@ -184,9 +187,9 @@ class SolutionChecker {
     row.set_verdict(judged_.verdict());
     if (judged_.has_score()) row.set_score(judged_.score());
     if (program.has_cpu_time()) {
-*row.mutable_cpu_time() = program.cpu_time();
-*row.mutable_scaled_cpu_time() = program.scaled_cpu_time();
-}
+      *row.mutable_cpu_time() = program.cpu_time();
+      *row.mutable_scaled_cpu_time() = program.scaled_cpu_time();
+    }
     *row.mutable_limits() = program.limits();
     *row.mutable_groups() = program.groups();
     row.clear_test_verdicts();
@@ -227,7 +230,8 @@ absl::Status VerifySolutions(const Task& task, const HostTools& host,
     Row row;
     absl::Status status =
         i < std::ssize(own)
-            ? checker.Check(own[i], timed.contains(&own[i]) ? timed.at(&own[i]) : SolutionRuns(), row)
+            ? checker.Check(own[i], timed.contains(&own[i]) ? timed.at(&own[i]) : SolutionRuns(),
+                            row)
             : checker.Check(request.solutions(static_cast<int>(i - std::ssize(own))), row);
     RETURN_IF_ERROR(stop.Check());
     if (IsTransient(status)) return status;

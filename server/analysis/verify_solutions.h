@@ -6,10 +6,10 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "assay/v1/problem_service.pb.h"
+#include "server/judging/time_limit.h"
 #include "server/languages/toolchains.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
-#include "server/judging/time_limit.h"
 namespace assay {
 
 // Judges the problem's labelled solutions and the request's, side by side. Reports each with its

@@ -51,7 +51,10 @@ TEST_F(VerifyTest, TheRunsThatDeriveTheLimitAreNotMadeAgain) {
   task_ = MakeTask({"x", "x"});
   task_.description.mutable_limits()->clear_cpu_time();
   task_.data_checks = {DataCheck::kTimeLimit};
-  task_.solutions = {{.code = MakeCode("a.py"), .label = "accepted", .expectations = {{.overall = {v1::VERDICT_ACCEPTED}}}, .fast_tests = {0, 1}}};
+  task_.solutions = {{.code = MakeCode("a.py"),
+                      .label = "accepted",
+                      .expectations = {{.overall = {v1::VERDICT_ACCEPTED}}},
+                      .fast_tests = {0, 1}}};
   EXPECT_EQ(Outcome({Right(100), Right(900)}), "passed: 2 s, derived from the solutions ");
   // One that sleeps has passed only for the longer wall time.
   task_.description.set_revision("r2");

@@ -4,10 +4,10 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "server/os/cores.h"
 #include "server/os/file.h"
 #include "server/os/host.h"
 #include "server/status/status.h"
-#include "server/os/cores.h"
 
 namespace assay {
 namespace {

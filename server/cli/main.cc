@@ -31,8 +31,8 @@ constexpr std::array kCommands = {
     HackCommand,       SubmissionsCommand, ChangesCommand,       CancelCommand, DeleteCommand,
     TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, UploadCommand,
     PutProblemCommand, SetProblemCommand,  DeleteProblemCommand, TestsCommand,  AddTestCommand,
-    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, CalibrateCommand, LanguagesCommand,
-    BackupCommand,     PruneCommand,       CopyCommand};
+    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, CalibrateCommand,
+    LanguagesCommand,  BackupCommand,      PruneCommand,         CopyCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   const std::string group = "COMMON OPTIONS";
@@ -74,7 +74,8 @@ void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   app.add_option("--slots", options.slots, "How many programs run at once; by default one a core")
       ->type_name("N")
       ->group(group);
-  app.add_flag("--no-time-scaling", options.no_time_scaling, "Judge by times as measured")->group(group);
+  app.add_flag("--no-time-scaling", options.no_time_scaling, "Judge by times as measured")
+      ->group(group);
   app.add_flag("--json", options.json, "Print the result as proto JSON")->group(group);
 }
 

@@ -33,26 +33,30 @@ CLI::Option* AddLabelsOption(CLI::App& command,
       });
 }
 
-void AddNumberOption(CLI::App& command, const char* name, const char* type, const char* help, double least, double most, const std::function<void(double)>& set) {
-    const auto parse = [=](const std::string& text) {
-      double value = 0;
-      if (!absl::SimpleAtod(text, &value) || !(value >= least && value <= most)) {
-        throw CLI::ValidationError(name,
-                                   absl::StrCat("expected a number from ", least, " to ", most));
-      }
-      set(value);
-    };
-    command.add_option_function<std::string>(name, parse, help)->type_name(type);
+void AddNumberOption(CLI::App& command, const char* name, const char* type, const char* help,
+                     double least, double most, const std::function<void(double)>& set) {
+  const auto parse = [=](const std::string& text) {
+    double value = 0;
+    if (!absl::SimpleAtod(text, &value) || !(value >= least && value <= most)) {
+      throw CLI::ValidationError(name,
+                                 absl::StrCat("expected a number from ", least, " to ", most));
+    }
+    set(value);
+  };
+  command.add_option_function<std::string>(name, parse, help)->type_name(type);
 }
 
 void AddLimitsOptions(CLI::App& command, const std::function<v1::Limits*()>& limits) {
-  AddNumberOption(command, "--time-limit", "SECONDS", "CPU time, in place of the problem's; plain tests have 2", 0.001,
-      600, [=](double seconds) {
+  AddNumberOption(
+      command, "--time-limit", "SECONDS", "CPU time, in place of the problem's; plain tests have 2",
+      0.001, 600, [=](double seconds) {
         *limits()->mutable_cpu_time() = ToProto(absl::Microseconds(std::llround(seconds * 1e6)));
       });
-  AddNumberOption(command, "--memory-limit-mib", "N", "In place of the problem's; plain tests have 256", 1, 65'536,
-      [=](double mib) { limits()->set_memory_bytes(static_cast<int64_t>(mib * kMiB)); });
-  AddNumberOption(command, "--output-limit-mib", "N", "In place of the problem's", 0.001, 1024,
+  AddNumberOption(
+      command, "--memory-limit-mib", "N", "In place of the problem's; plain tests have 256", 1,
+      65'536, [=](double mib) { limits()->set_memory_bytes(static_cast<int64_t>(mib * kMiB)); });
+  AddNumberOption(
+      command, "--output-limit-mib", "N", "In place of the problem's", 0.001, 1024,
       [=](double mib) { limits()->set_output_bytes(static_cast<int64_t>(mib * kMiB)); });
 }
 

@@ -17,7 +17,8 @@ CLI::Option* AddRepeatedOption(CLI::App& command, const std::string& name, const
                                const std::string& help,
                                const std::function<void(const std::string&)>& add);
 
-void AddNumberOption(CLI::App& command, const char* name, const char* type, const char* help, double least, double most, const std::function<void(double)>& set);
+void AddNumberOption(CLI::App& command, const char* name, const char* type, const char* help,
+                     double least, double most, const std::function<void(double)>& set);
 
 // --label KEY=VALUE.
 CLI::Option* AddLabelsOption(CLI::App& command,

@@ -25,7 +25,8 @@ template <typename Timed>
 std::string FormatScaling(const Timed& timed) {
   const bool differs = timed.has_scaled_cpu_time() && std::abs(timed.time_factor() - 1) >= 0.02;
   if (!differs && !timed.time_uncertain()) return "";
-  return absl::StrCat("counts as ", FormatDuration(timed.scaled_cpu_time()), timed.time_uncertain() ? ", uncertain" : "");
+  return absl::StrCat("counts as ", FormatDuration(timed.scaled_cpu_time()),
+                      timed.time_uncertain() ? ", uncertain" : "");
 }
 
 template <typename Timed>
@@ -40,7 +41,8 @@ std::string TestTable(std::span<const v1::TestResult> tests) {
     const v1::Execution& run = test.execution();
     std::vector<std::string> notes;
     if (test.has_score()) notes.push_back(absl::StrCat("score ", test.score()));
-    if (std::string scaling = FormatScaling(run); !scaling.empty()) notes.push_back(std::move(scaling));
+    if (std::string scaling = FormatScaling(run); !scaling.empty())
+      notes.push_back(std::move(scaling));
     if (run.reruns() > 0) notes.push_back(absl::StrCat(run.reruns() + 1, " runs"));
     if (!test.reason().empty()) notes.push_back(Printable(test.reason(), 70));
     const auto known = [&](const std::string& cell) { return test.has_execution() ? cell : ""; };
@@ -215,9 +217,8 @@ void PrintOutputs(std::string_view answer, std::string_view output, std::string_
 }
 
 std::string FormatUsage(const v1::Execution& execution) {
-  return absl::StrCat(FormatCpuTime(execution), " CPU, ",
-                      FormatDuration(execution.wall_time()), " wall, ",
-                      FormatBytes(execution.peak_memory_bytes()));
+  return absl::StrCat(FormatCpuTime(execution), " CPU, ", FormatDuration(execution.wall_time()),
+                      " wall, ", FormatBytes(execution.peak_memory_bytes()));
 }
 
 void LiveTests::Show(const v1::SubmissionEvent& event) {

@@ -64,8 +64,9 @@ void PrintGroups(const v1::Verification& report) {
 
 // How many times slower it could be and still pass.
 std::string Headroom(const Row& row) {
-  const double factor =
-      absl::FDivDuration(FromProto(row.limits().cpu_time()), FromProto(row.has_scaled_cpu_time() ? row.scaled_cpu_time() : row.cpu_time()));
+  const double factor = absl::FDivDuration(
+      FromProto(row.limits().cpu_time()),
+      FromProto(row.has_scaled_cpu_time() ? row.scaled_cpu_time() : row.cpu_time()));
   if (factor <= 1) return "none";
   return factor > 999 ? ">999x" : absl::StrFormat("%.*fx", factor < 10 ? 1 : 0, factor);
 }

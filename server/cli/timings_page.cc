@@ -6,15 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "server/cli/print.h"
+#include "server/cli/timings_tables.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
-#include "server/cli/timings_tables.h"
-#include "absl/strings/strip.h"
-#include "absl/strings/ascii.h"
 
 namespace assay {
 namespace {
@@ -191,10 +191,12 @@ std::string ListSection(std::string_view title, std::string_view explanation, co
   if (rows.size() == 1) return "";
   const std::vector<std::string>& headings = rows.front();
   const auto style = [&](size_t column) { return headings[column].starts_with('>') ? "" : "text"; };
-  std::string html = absl::StrFormat("<section><h2>%s</h2><p>%s</p><table class=\"list\">\n<thead><tr>", title, explanation);
+  std::string html = absl::StrFormat(
+      "<section><h2>%s</h2><p>%s</p><table class=\"list\">\n<thead><tr>", title, explanation);
   for (size_t column = 0; column < headings.size(); ++column) {
     const std::string_view heading = absl::StripPrefix(headings[column], ">");
-    absl::StrAppendFormat(&html, R"(<th class="%s">%c%s)", style(column), heading[0], absl::AsciiStrToLower(heading.substr(1)));
+    absl::StrAppendFormat(&html, R"(<th class="%s">%c%s)", style(column), heading[0],
+                          absl::AsciiStrToLower(heading.substr(1)));
   }
   html += "\n<tbody>";
   for (size_t row = 1; row < rows.size(); ++row) {
@@ -213,8 +215,13 @@ std::string TimingsPage(const v1::ListTimingsResponse& timings, absl::Time now) 
   for (const v1::ProblemTimings& problem : timings.timings()) sections += Section(problem);
   return absl::StrCat(
       kHead, sections.empty() ? "<p>No times have been recorded.</p>\n" : sections,
-      ListSection("Submissions near a limit", "They took from 80% to 125% of it, or noise left their time uncertain.", NearLimitRows(timings)),
-      ListSection("Hosts", "A host's times are divided by its factor. Noise is how much the slowest tenth of its probes was slowed, with one slot busy and with all.", HostRows(timings)),
+      ListSection("Submissions near a limit",
+                  "They took from 80% to 125% of it, or noise left their time uncertain.",
+                  NearLimitRows(timings)),
+      ListSection("Hosts",
+                  "A host's times are divided by its factor. Noise is how much the slowest tenth "
+                  "of its probes was slowed, with one slot busy and with all.",
+                  HostRows(timings)),
       absl::FormatTime("<p>As of %Y-%m-%d %H:%M UTC.</p>\n", now, absl::UTCTimeZone()),
       "</html>\n");
 }

@@ -122,7 +122,8 @@ struct DecisivePlaces {
 
 // Finds the ends of two tokens like -123.456 that agree up to the decisive place, without computing
 // their values. Fails for any others.
-HWY_INLINE bool AgreeInText(const char* answer, const char* output, DecisivePlaces places, Offsets& sizes) {
+HWY_INLINE bool AgreeInText(const char* answer, const char* output, DecisivePlaces places,
+                            Offsets& sizes) {
   const auto is_digit = [](auto bytes) HWY_ATTR { return InRange(bytes, '0', '9'); };
   const uint64_t sign = *answer == '-' ? 1 : 0;
   const uint64_t answer_others = ~(Find32(answer, is_digit) | sign);
@@ -138,18 +139,23 @@ HWY_INLINE bool AgreeInText(const char* answer, const char* output, DecisivePlac
   }
   const size_t common = std::min<size_t>(std::countr_one(equal), sizes.answer);
   const size_t place = answer[sign] > '0' ? places.from_one : places.any;
-  return point + place < common && answer[point] == '.' && IsSpace(answer[sizes.answer]) && IsSpace(output[sizes.output]);
+  return point + place < common && answer[point] == '.' && IsSpace(answer[sizes.answer]) &&
+         IsSpace(output[sizes.output]);
 }
 
 Offsets PassTokens(std::string_view answer, std::string_view output, Tolerance tolerance) {
-  const DecisivePlaces places = {.any = DecisivePlace(tolerance.absolute),
-                                 .from_one = DecisivePlace(std::max(tolerance.absolute, tolerance.relative))};
+  const DecisivePlaces places = {
+      .any = DecisivePlace(tolerance.absolute),
+      .from_one = DecisivePlace(std::max(tolerance.absolute, tolerance.relative))};
   Offsets passed;
   for (Offsets next;;) {
     Offsets sizes;
-    const bool agree = AgreeInText(answer.data() + next.answer, output.data() + next.output, places, sizes);
-    const std::string_view expected = agree ? std::string_view(&answer[next.answer], sizes.answer) : TokenAt(answer, next.answer);
-    const std::string_view actual = agree ? std::string_view(&output[next.output], sizes.output) : TokenAt(output, next.output);
+    const bool agree =
+        AgreeInText(answer.data() + next.answer, output.data() + next.output, places, sizes);
+    const std::string_view expected =
+        agree ? std::string_view(&answer[next.answer], sizes.answer) : TokenAt(answer, next.answer);
+    const std::string_view actual =
+        agree ? std::string_view(&output[next.output], sizes.output) : TokenAt(output, next.output);
     next.answer += expected.size() + 1;
     next.output += actual.size() + 1;
     if (next.answer >= answer.size() || next.output >= output.size()) return passed;

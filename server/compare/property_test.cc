@@ -102,13 +102,40 @@ class PropertyTest : public testing::TestWithParam<std::tuple<Gaps, bool, size_t
 TEST(CommonDigitsTest, AgreeOnlyUpToThePlaceThatTheToleranceDecides) {
   std::string filler;
   for (int i = 0; i < 40; ++i) filler += "1.5 ";
-  const auto numbers = std::to_array<std::string>({"0.0000", "0.0009", "0.0019", "0.00099", "0.001", "0.00", "0.0000e9", "0.0000.", "0.0000x", "0,0000", "0,0009",
-       "-0.0000", "-0.0009", "--0.0000", "--0.0009", ".0000", ".0009", "1.0000", "1.0009", "1.0019", "01.0000", "01.0009",
-       "1e0000", "1e0009", "0.0000" + std::string(25, '9'), "0.0000" + std::string(26, '9'), "0.0000" + std::string(26, '9') + "e5"});
-  for (const Tolerance tolerance : {Tolerance{.absolute = 1e-3}, Tolerance{.absolute = 8e-4}, Tolerance{.relative = 1e-3}}) {
+  const auto numbers = std::to_array<std::string>({"0.0000",
+                                                   "0.0009",
+                                                   "0.0019",
+                                                   "0.00099",
+                                                   "0.001",
+                                                   "0.00",
+                                                   "0.0000e9",
+                                                   "0.0000.",
+                                                   "0.0000x",
+                                                   "0,0000",
+                                                   "0,0009",
+                                                   "-0.0000",
+                                                   "-0.0009",
+                                                   "--0.0000",
+                                                   "--0.0009",
+                                                   ".0000",
+                                                   ".0009",
+                                                   "1.0000",
+                                                   "1.0009",
+                                                   "1.0019",
+                                                   "01.0000",
+                                                   "01.0009",
+                                                   "1e0000",
+                                                   "1e0009",
+                                                   "0.0000" + std::string(25, '9'),
+                                                   "0.0000" + std::string(26, '9'),
+                                                   "0.0000" + std::string(26, '9') + "e5"});
+  for (const Tolerance tolerance :
+       {Tolerance{.absolute = 1e-3}, Tolerance{.absolute = 8e-4}, Tolerance{.relative = 1e-3}}) {
     for (const std::string& answer : numbers) {
       for (const std::string& output : numbers) {
-        const OracleResult result = CheckAgainstOracle(absl::StrCat("2.0 ", answer, " ", filler), 1000, absl::StrCat("2.00 ", output, " ", filler), 1000, {.tolerance = tolerance});
+        const OracleResult result = CheckAgainstOracle(
+            absl::StrCat("2.0 ", answer, " ", filler), 1000,
+            absl::StrCat("2.00 ", output, " ", filler), 1000, {.tolerance = tolerance});
         ASSERT_EQ(result.disagreement, "") << answer << " and " << output;
       }
     }

@@ -35,8 +35,9 @@ struct TableCopy {
 
 constexpr std::array<TableCopy, 10> kTables = {{
     {.table = "submissions",
-     .columns = "id, problem, verdict, create_time_us, caller, contestant, request_id, "
-                "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record, near_limit",
+     .columns =
+         "id, problem, verdict, create_time_us, caller, contestant, request_id, "
+         "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record, near_limit",
      .types = "itiittttiitibi"},
     {.table = "payloads", .columns = "submission_id, payload, definition", .types = "ibt"},
     {.table = "labels", .columns = "submission_id, name, value, time_us", .types = "itti"},
@@ -46,8 +47,14 @@ constexpr std::array<TableCopy, 10> kTables = {{
     {.table = "details", .columns = "submission_id, record", .types = "ib"},
     {.table = "earlier_results", .columns = "submission_id, record", .types = "ib"},
     {.table = "callbacks", .columns = "submission_id, url, tries, due_us", .types = "itii"},
-    {.table = "calibrations", .columns = "host, calibration", .types = "tb", .on_conflict = " ON CONFLICT DO NOTHING"},
-    {.table = "derived_limits", .columns = "name, cpu_ns", .types = "ti", .on_conflict = " ON CONFLICT DO NOTHING"},
+    {.table = "calibrations",
+     .columns = "host, calibration",
+     .types = "tb",
+     .on_conflict = " ON CONFLICT DO NOTHING"},
+    {.table = "derived_limits",
+     .columns = "name, cpu_ns",
+     .types = "ti",
+     .on_conflict = " ON CONFLICT DO NOTHING"},
     // Without their runners, they all wait.
     {.table = "jobs",
      .columns =
@@ -65,8 +72,9 @@ Database::Value ValueAt(const Database::Row& row, int column, char type) {
 absl::Status CopyTable(Database& from, Database& to, const TableCopy& copy) {
   std::vector<std::string> places;
   for (size_t i = 1; i <= copy.types.size(); ++i) places.push_back(absl::StrCat("$", i));
-  const std::string insert = absl::StrCat("INSERT INTO ", copy.table, " (", copy.columns,
-                                          ") VALUES (", absl::StrJoin(places, ", "), ")", copy.on_conflict);
+  const std::string insert =
+      absl::StrCat("INSERT INTO ", copy.table, " (", copy.columns, ") VALUES (",
+                   absl::StrJoin(places, ", "), ")", copy.on_conflict);
   return from.Query(absl::StrCat("SELECT ", copy.columns, " FROM ", copy.table, " ORDER BY rowid"),
                     {}, [&](const Database::Row& row) {
                       if (row.IsNull(0))
@@ -90,7 +98,8 @@ absl::Status CopyCursors(Database& from, Database& to) {
 }
 
 absl::Status CopyLimitsSpeed(Database& from, Database& to) {
-  ASSIGN_OR_RETURN(const int64_t speed, from.SelectInt("SELECT value FROM counters WHERE name = 'limits_speed'"));
+  ASSIGN_OR_RETURN(const int64_t speed,
+                   from.SelectInt("SELECT value FROM counters WHERE name = 'limits_speed'"));
   if (speed == 0) return absl::OkStatus();
   return to.Run("UPDATE counters SET value = $1 WHERE name = 'limits_speed'", {speed});
 }

@@ -135,7 +135,8 @@ absl::StatusOr<std::optional<TestRunner>> PrepareBuild(const Task& task, const H
 
 absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& host,
                                             const v1::Payload::Source& work,
-                                            SpareSlots& spare_slots, const JudgingProgress& progress,
+                                            SpareSlots& spare_slots,
+                                            const JudgingProgress& progress,
                                             const StopToken& stop) {
   ASSIGN_OR_RETURN(const std::optional<Task> asked, TaskAsAsked(whole, host, work, stop));
   const Task& task = asked ? *asked : whole;

@@ -12,9 +12,9 @@
 #include "assay/v1/submission.pb.h"
 #include "server/judging/test_runner.h"
 #include "server/languages/toolchains.h"
+#include "server/os/spare_slots.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
-#include "server/os/spare_slots.h"
 
 namespace assay {
 
@@ -48,7 +48,8 @@ struct JudgingProgress {
 // Leaves unset the fields that the caller and the database give, such as the id and labels.
 absl::StatusOr<v1::Submission> JudgeProgram(const Task& whole, const HostTools& host,
                                             const v1::Payload::Source& work,
-                                            SpareSlots& spare_slots, const JudgingProgress& progress, const StopToken& stop);
+                                            SpareSlots& spare_slots,
+                                            const JudgingProgress& progress, const StopToken& stop);
 
 // With the task's macros and harness. `language` is what AdmitProgram has returned.
 absl::StatusOr<Build> CompileProgram(const Task& task, const HostTools& host,

@@ -39,7 +39,8 @@ Lookahead::Ended Lookahead::Await(int index) {
   const auto is_overdue = [this](const auto& test) {
     return absl::Now() - test.second.start > patience_[test.first];
   };
-  const auto has_news = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return !uncollected_.empty(); };
+  const auto has_news = [this]()
+                            ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return !uncollected_.empty(); };
   for (bool alone = false;;) {
     alone |= std::ranges::any_of(running_, is_overdue);
     CollectEnded();
@@ -60,7 +61,8 @@ Lookahead::Ended Lookahead::Await(int index) {
 
 void Lookahead::Start(int index) {
   const auto work = [this, index](const std::stop_token& abandoned) {
-    Ended ended = Run(index, StopToken([&] { return abandoned.stop_requested() || stop_.requested(); }));
+    Ended ended =
+        Run(index, StopToken([&] { return abandoned.stop_requested() || stop_.requested(); }));
     const absl::MutexLock lock(mutex_);
     uncollected_[index] = std::move(ended);
   };
@@ -82,8 +84,11 @@ void Lookahead::CollectEnded() {
 
 void Lookahead::StartMore(int wanted) {
   const auto failure = failed_.lower_bound(wanted);
-  for (const auto end = failure == failed_.end() ? std::ssize(patience_) : *failure; next_ < end; ++next_) {
-    if (patience_[next_] == absl::ZeroDuration() || was_asked_[next_] || running_.contains(next_) || ended_.contains(next_)) continue;
+  for (const auto end = failure == failed_.end() ? std::ssize(patience_) : *failure; next_ < end;
+       ++next_) {
+    if (patience_[next_] == absl::ZeroDuration() || was_asked_[next_] || running_.contains(next_) ||
+        ended_.contains(next_))
+      continue;
     if (!FindSlot()) return;
     Start(next_);
   }

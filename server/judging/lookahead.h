@@ -3,18 +3,18 @@
 
 #include <functional>
 #include <map>
-#include <utility>
 #include <set>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "server/judging/test_runner.h"
 #include "server/os/spare_slots.h"
 #include "server/os/stop_token.h"
-#include "absl/functional/function_ref.h"
 
 namespace assay {
 
@@ -27,8 +27,13 @@ class Lookahead {
 
   // `patience` says for how long each test may run beside others. Once one takes longer, tests run
   // alone until one is quick again. A test with none never runs early.
-  Lookahead(RunTest run, std::vector<absl::Duration> patience, SpareSlots& spare, const StopToken& stop)
-      : run_(std::move(run)), patience_(std::move(patience)), spare_(spare), stop_(stop), was_asked_(patience_.size()) {}
+  Lookahead(RunTest run, std::vector<absl::Duration> patience, SpareSlots& spare,
+            const StopToken& stop)
+      : run_(std::move(run)),
+        patience_(std::move(patience)),
+        spare_(spare),
+        stop_(stop),
+        was_asked_(patience_.size()) {}
   Lookahead(const Lookahead&) = delete;
   Lookahead& operator=(const Lookahead&) = delete;
   ~Lookahead();

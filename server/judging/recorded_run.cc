@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "server/judging/run_program.h"
+#include "server/judging/run_tests.h"
 #include "server/os/host.h"
 #include "server/task/id.h"
 #include "server/task/limits.h"
 #include "server/text/escape.h"
-#include "server/judging/run_tests.h"
 
 namespace assay {
 

@@ -92,7 +92,8 @@ absl::StatusOr<TestRun> RunRepeatedly(const TestRunner& test_runner,
     if (EndedWell(run.result.verdict()) && count < most) continue;
     *execution.mutable_cpu_time() = ToProto(time / count);
     *execution.mutable_scaled_cpu_time() = ToProto(scaled_time / count);
-    if (count > 1 && time > absl::ZeroDuration()) execution.set_time_factor(absl::FDivDuration(time, scaled_time));
+    if (count > 1 && time > absl::ZeroDuration())
+      execution.set_time_factor(absl::FDivDuration(time, scaled_time));
     execution.set_peak_memory_bytes(memory / count);
     return run;
   }
@@ -141,7 +142,8 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
   ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
   const TestRunner test_runner(
       host.runner, *std::move(build.executable),
-      WithAllowance(limits, host.languages.AllowanceOf(id, task.description)), scale, request.options());
+      WithAllowance(limits, host.languages.AllowanceOf(id, task.description)), scale,
+      request.options());
   ASSIGN_OR_RETURN(TestRun run,
                    RunRepeatedly(test_runner, invocation, request.options().run_count(), stop));
   response.set_verdict(run.result.verdict());

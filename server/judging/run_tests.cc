@@ -8,12 +8,12 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "server/judging/lookahead.h"
 #include "server/judging/sample_run.h"
 #include "server/judging/score.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
-#include "server/judging/lookahead.h"
 
 namespace assay {
 namespace {
@@ -51,22 +51,28 @@ void RecordScore(const Score& score, const std::map<int, v1::TestResult>& result
 }
 
 // The result has no outputs, since many may wait to be asked for.
-absl::StatusOr<TestRun> LoadAndRun(const Task& task, const TestSubject& subject, int index, const StopToken& stop) {
+absl::StatusOr<TestRun> LoadAndRun(const Task& task, const TestSubject& subject, int index,
+                                   const StopToken& stop) {
   ASSIGN_OR_RETURN(const Case test, LoadTestUnlessInvalid(task, index, stop));
-  ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index), subject.RunTest(task, test, stop)));
+  ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index),
+                                             subject.RunTest(task, test, stop)));
   if (task.tests[index].is_sample) {
-    ASSIGN_OR_RETURN(*run.result.mutable_sample(), BlameHost("cannot read a sample", DescribeSampleRun(task, task.tests[index], test, run.output, stop)));
+    ASSIGN_OR_RETURN(*run.result.mutable_sample(),
+                     BlameHost("cannot read a sample",
+                               DescribeSampleRun(task, task.tests[index], test, run.output, stop)));
   }
   return TestRun{.result = std::move(run.result), .feedback = std::move(run.feedback)};
 }
 
-Lookahead LookaheadFor(const Task& task, const TestSubject& subject, SpareSlots& spare, const StopToken& stop) {
+Lookahead LookaheadFor(const Task& task, const TestSubject& subject, SpareSlots& spare,
+                       const StopToken& stop) {
   std::vector<absl::Duration> patience;
   patience.reserve(task.tests.size());
   for (const Test& test : task.tests) {
     patience.push_back(test.duplicate_of ? absl::ZeroDuration() : subject.TimeBesideOthers(test));
   }
-  return {std::bind_front(LoadAndRun, std::cref(task), std::cref(subject)), std::move(patience), spare, stop};
+  return {std::bind_front(LoadAndRun, std::cref(task), std::cref(subject)), std::move(patience),
+          spare, stop};
 }
 
 }  // namespace
@@ -78,7 +84,8 @@ void AddExecution(const v1::Execution& execution, v1::ProgramResult& program) {
     program.set_time_factor(execution.time_factor());
   }
   if (execution.time_uncertain()) program.set_time_uncertain(true);
-  program.set_peak_memory_bytes(std::max(program.peak_memory_bytes(), execution.peak_memory_bytes()));
+  program.set_peak_memory_bytes(
+      std::max(program.peak_memory_bytes(), execution.peak_memory_bytes()));
 }
 
 void AddTestResult(const v1::TestResult& result, v1::Submission& submission) {
@@ -103,7 +110,8 @@ absl::Status RunTests(const Task& task, const TestSubject& subject, const TestPo
   int timeouts = 0;
   int shown_samples = 0;
   SpareSlots none(0);
-  Lookahead lookahead = LookaheadFor(task, subject, policy.spare_slots == nullptr ? none : *policy.spare_slots, stop);
+  Lookahead lookahead =
+      LookaheadFor(task, subject, policy.spare_slots == nullptr ? none : *policy.spare_slots, stop);
 
   const auto run_once = [&](int index) -> absl::StatusOr<v1::TestResult> {
     // Equal tests may be given different answers.

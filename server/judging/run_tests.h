@@ -8,9 +8,9 @@
 #include "absl/status/status.h"
 #include "assay/v1/submission.pb.h"
 #include "server/judging/test_runner.h"
+#include "server/os/spare_slots.h"
 #include "server/os/stop_token.h"
 #include "server/task/task.h"
-#include "server/os/spare_slots.h"
 
 namespace assay {
 

@@ -18,8 +18,8 @@
 #include "server/os/tree.h"
 #include "server/status/status.h"
 #include "server/text/escape.h"
-#include "server/wire/time.h"
 #include "server/timing/time_decision.h"
+#include "server/wire/time.h"
 
 namespace assay {
 namespace {
@@ -50,11 +50,13 @@ bool WasKilledFromOutside(const RunResult& run) {
 absl::Duration ScaledTime(const RunResult& run) { return run.cpu_time / run.time_factor; }
 
 TimedRun ToTimedRun(const RunResult& run, absl::Duration limit, const TimeScale& scale) {
-  TimedRun timed = {.time = absl::FDivDuration(run.cpu_time, limit), .was_stopped = run.exceeded == Limit::kCpu};
+  TimedRun timed = {.time = absl::FDivDuration(run.cpu_time, limit),
+                    .was_stopped = run.exceeded == Limit::kCpu};
   if (!scale.quiet) return timed;
   timed.slowdown = Slowdown::Of(run.probes, *scale.quiet, run.peak_memory_bytes);
   // Its own threads wait for each other too, but use the core meanwhile.
-  timed.shared_core = UsesSharedCache(run.peak_memory_bytes) && std::min(run.waited, run.wall_time - run.cpu_time) > run.cpu_time / 10;
+  timed.shared_core = UsesSharedCache(run.peak_memory_bytes) &&
+                      std::min(run.waited, run.wall_time - run.cpu_time) > run.cpu_time / 4;
   return timed;
 }
 
@@ -198,8 +200,8 @@ TestRunner TestRunner::WithTimeFactor(double factor) const {
   return {*runner_, executable_, limits, scale_, options_};
 }
 
-// In half of the limit, the others cannot cost it much more than kBorderline allows for. And they have
-// ended long before it needs a probe, which they could slow.
+// In half of the limit, the others cannot cost it much more than kBorderline allows for. And they
+// have ended long before it needs a probe, which they could slow.
 absl::Duration TestRunner::TimeBesideOthers(const Test& test) const {
   return FromProto(limits_.cpu_time()) * test.settings.time_factor * scale_.factor / 2;
 }
@@ -231,9 +233,10 @@ absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
   for (int round = 0; decision.outcome == TimeDecision::Outcome::kRunAgain; ++round) {
     spec.limits.cpu_time = limit * decision.stop;
     if (!options_.has_wall_time()) {
-      spec.limits.wall_time = limits.wall_time * std::max(1.0, scale_.factor * decision.stop / kBorderline);
+      spec.limits.wall_time =
+          limits.wall_time * std::max(1.0, scale_.factor * decision.stop / kBorderline);
     }
-    spec.probe_before = scale_.quiet && !timed.empty();
+    spec.probe_before = spec.has_priority = scale_.quiet && !timed.empty();
     ASSIGN_OR_RETURN(CheckedRun checked, run_once(spec));
     RunResult& run = checked.run;
     run_count += run.reruns + 1;

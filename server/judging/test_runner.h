@@ -10,6 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "assay/v1/problem.pb.h"
 #include "assay/v1/submission.pb.h"
 #include "server/jury/lone_run.h"
@@ -20,7 +21,6 @@
 #include "server/task/task.h"
 #include "server/text/content.h"
 #include "server/timing/site_timing.h"
-#include "absl/time/time.h"
 
 namespace assay {
 
@@ -44,7 +44,9 @@ class TestSubject {
   // Whether the test passes without being tried.
   virtual bool LeavesOut(const Test& /*test*/) const { return false; }
   // For how long the test may run beside others of the same subject.
-  virtual absl::Duration TimeBesideOthers(const Test& /*test*/) const { return absl::ZeroDuration(); }
+  virtual absl::Duration TimeBesideOthers(const Test& /*test*/) const {
+    return absl::ZeroDuration();
+  }
 };
 
 // A compiled program under its limits. This is where the facts of a run become a verdict.
@@ -52,7 +54,8 @@ class TestSubject {
 class TestRunner final : public TestSubject {
  public:
   // Of `options`, it heeds the limits and what becomes of stderr and of files.
-  TestRunner(Runner& runner, Executable executable, v1::Limits limits, TimeScale scale = {}, v1::RunOptions options = {})
+  TestRunner(Runner& runner, Executable executable, v1::Limits limits, TimeScale scale = {},
+             v1::RunOptions options = {})
       : runner_(&runner),
         executable_(std::move(executable)),
         limits_(std::move(limits)),

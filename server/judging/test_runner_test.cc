@@ -21,7 +21,8 @@ class TestRunnerTest : public testing::Test {
   // The verdict's letter and the reason, or the error. Every scripted run must be used.
   std::string Judge(const std::deque<absl::StatusOr<RunResult>>& runs) {
     host_.runner.Script(runs);
-    const TestRunner runner(host_.runner, program_, WithAllowance(task_.description.limits(), {}), scale_);
+    const TestRunner runner(host_.runner, program_, WithAllowance(task_.description.limits(), {}),
+                            scale_);
     const absl::StatusOr<TestRun> run = runner.RunTest(task_, test_, {});
     EXPECT_EQ(host_.runner.calls().size(), runs.size());
     if (!run.ok()) return StatusText(run);
@@ -140,13 +141,15 @@ TEST_F(TestRunnerTest, AHostsFactorMovesTheLimitAndLeavesTheMeasuredTime) {
   EXPECT_EQ(host_.runner.calls()[0].spec.limits.wall_time, absl::Seconds(6));
   EXPECT_EQ(host_.runner.calls()[0].spec.probe_above, absl::InfiniteDuration());
   scale_.factor = 0.5;
-  EXPECT_EQ(Judge({WithCpuTime(600, Exceeded(Limit::kCpu))}), "T exceeded the CPU time limit of 1 s");
+  EXPECT_EQ(Judge({WithCpuTime(600, Exceeded(Limit::kCpu))}),
+            "T exceeded the CPU time limit of 1 s");
 }
 
 TEST_F(TestRunnerTest, ARunOverTheLimitIsJudgedWithItsProbes) {
   scale_.quiet = {.serial_arithmetic = 1, .parallel_arithmetic = 1, .cache = 1};
   const auto probed = [](RunResult run, double arithmetic, double cache) {
-    run.probes = {{.serial_arithmetic = arithmetic, .parallel_arithmetic = arithmetic, .cache = cache}};
+    run.probes = {
+        {.serial_arithmetic = arithmetic, .parallel_arithmetic = arithmetic, .cache = cache}};
     run.peak_memory_bytes = 8 * kMiB;
     return run;
   };
@@ -158,6 +161,7 @@ TEST_F(TestRunnerTest, ARunOverTheLimitIsJudgedWithItsProbes) {
   const std::vector<FakeRunner::Call>& calls = host_.runner.calls();
   EXPECT_EQ(calls[0].spec.probe_above, absl::Seconds(1));
   EXPECT_TRUE(!calls[0].spec.probe_before && calls[1].spec.probe_before);
+  EXPECT_TRUE(!calls[0].spec.has_priority && calls[1].spec.has_priority);
   EXPECT_EQ(calls[1].spec.limits.cpu_time, absl::Seconds(2));
 
   RunResult crowded = probed(stopped, 1, 1);

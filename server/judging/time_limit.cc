@@ -49,7 +49,8 @@ absl::StatusOr<Timing> TimeSolution(const Task& task, const TestRunner& test_run
     if (run->result.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED) return Timing{};
     timing.slowest = std::max(timing.slowest, FromProto(run->result.execution().scaled_cpu_time()));
     results[index] = run->result;
-    timing.runs[test.name] = {.result = std::move(run->result), .feedback = std::move(run->feedback)};
+    timing.runs[test.name] = {.result = std::move(run->result),
+                              .feedback = std::move(run->feedback)};
   }
   if (!is_accepted) return timing;
   const auto result_of = [&](int index) -> absl::StatusOr<v1::TestResult> {
@@ -60,7 +61,8 @@ absl::StatusOr<Timing> TimeSolution(const Task& task, const TestRunner& test_run
   return timing;
 }
 
-absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools& host, const TimeScale& scale, RunsBySolution* runs,
+absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools& host,
+                                               const TimeScale& scale, RunsBySolution* runs,
                                                const StopToken& stop) {
   RETURN_IF_ERROR(host.runner.CheckUsable());
   CodeCompiler compiler(task, host);
@@ -102,22 +104,27 @@ absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools
 
 }  // namespace
 
-absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop, RunsBySolution* runs) {
+absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop,
+                                    RunsBySolution* runs) {
   v1::Limits limits = task.description.limits();
   if (limits.has_cpu_time()) return limits;
   ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
   // A limit for a machine of one speed is none for another.
-  const std::string name = scale.limits_speed == 0 ? task.revision() : absl::StrCat(task.revision(), "-at-", scale.limits_speed);
+  const std::string name = scale.limits_speed == 0
+                               ? task.revision()
+                               : absl::StrCat(task.revision(), "-at-", scale.limits_speed);
   const auto derive = [&]() -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(const absl::Duration limit, DeriveTimeLimit(task, host, scale, runs, stop));
     return absl::FormatDuration(limit);
   };
   // The cache lets jobs that come together on this host wait for one derivation.
   const auto derive_once = [&]() -> absl::StatusOr<absl::Duration> {
-    ASSIGN_OR_RETURN(const Content cached, host.cache.GetText("derived-limit-" + name, derive, stop));
+    ASSIGN_OR_RETURN(const Content cached,
+                     host.cache.GetText("derived-limit-" + name, derive, stop));
     ASSIGN_OR_RETURN(const std::string text, cached.Read(kMiB));
     if (absl::Duration limit; absl::ParseDuration(text, &limit)) return limit;
-    return absl::DataLossError("the cached time limit of " + task.id() + " is damaged; delete the cache");
+    return absl::DataLossError("the cached time limit of " + task.id() +
+                               " is damaged; delete the cache");
   };
   ASSIGN_OR_RETURN(const absl::Duration limit, host.timing.SettleLimit(name, derive_once));
   *limits.mutable_cpu_time() = ToProto(limit);

@@ -18,7 +18,8 @@ using RunsBySolution = std::map<const Solution*, SolutionRuns>;
 // A task's limits, before any allowance. One without a time limit gets it from the times of its
 // solutions, as its format says. That is done once for a revision, for all hosts. If this call does
 // it, `runs` gets what they did.
-absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop, RunsBySolution* runs = nullptr);
+absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop,
+                                    RunsBySolution* runs = nullptr);
 
 }  // namespace assay
 

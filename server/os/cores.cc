@@ -42,7 +42,8 @@ Cores Cores::OfThisProcess() {
   return Read(cpus, "/sys/devices/system/cpu", version_1 ? version_1 : OwnCgroup(""));
 }
 
-Cores Cores::Read(std::span<const int> cpus, const Path& topology, const std::optional<Path>& cgroup) {
+Cores Cores::Read(std::span<const int> cpus, const Path& topology,
+                  const std::optional<Path>& cgroup) {
   Cores cores;
   std::map<std::string, size_t> positions;
   for (const int cpu : cpus) {
@@ -53,7 +54,8 @@ Cores Cores::Read(std::span<const int> cpus, const Path& topology, const std::op
     if (is_new) cores.siblings.emplace_back();
     cores.siblings[known->second].push_back(cpu);
   }
-  for (Path folder = cgroup.value_or("/"); IsFile(folder / "cgroup.procs"); folder = folder.parent_path()) {
+  for (Path folder = cgroup.value_or("/"); IsFile(folder / "cgroup.procs");
+       folder = folder.parent_path()) {
     const std::optional<double> quota = QuotaOf(folder);
     if (quota) cores.quota = std::min(*quota, cores.quota.value_or(*quota));
   }
@@ -68,7 +70,9 @@ int Cores::Capacity() const {
 int Cores::DefaultSlots() const { return Capacity() - (Capacity() >= 4 ? 1 : 0); }
 
 std::vector<int> Cores::InOrderOfUse(int preferred) const {
-  const auto has_preferred = [&](const std::vector<int>& cpus) { return absl::c_contains(cpus, preferred); };
+  const auto has_preferred = [&](const std::vector<int>& cpus) {
+    return absl::c_contains(cpus, preferred);
+  };
   const size_t first = std::ranges::find_if(siblings, has_preferred) - siblings.begin();
   std::vector<int> order;
   for (size_t rank = 0;; ++rank) {
@@ -86,7 +90,8 @@ CpuClaim::CpuClaim(const Cores& cores) : name_(socket(AF_UNIX, SOCK_STREAM | SOC
   for (const int cpu : cores.InOrderOfUse(sched_getcpu())) {
     sockaddr_un address = {.sun_family = AF_UNIX};
     absl::StrCat("assay-cpu-", cpu).copy(&address.sun_path[1], sizeof address.sun_path - 1);
-    if (bind(name_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) continue;
+    if (bind(name_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+      continue;
     cpu_ = cpu;
     return;
   }

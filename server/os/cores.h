@@ -16,7 +16,8 @@ struct Cores {
   // From the affinity mask, which the cgroup's cpuset bounds, and the cgroup's quota.
   static Cores OfThisProcess();
   // `topology` is laid out like /sys/devices/system/cpu. `cgroup` may be of v1 or v2.
-  static Cores Read(std::span<const int> cpus, const Path& topology, const std::optional<Path>& cgroup);
+  static Cores Read(std::span<const int> cpus, const Path& topology,
+                    const std::optional<Path>& cgroup);
 
   // How many programs can run at once without sharing a core or being throttled. At least 1.
   int Capacity() const;

@@ -19,7 +19,8 @@ Cores ReadCores(const std::vector<int>& cpus, FileTexts cgroups = {}) {
   const TestFolder folder;
   FileTexts topology;
   for (int cpu = 0; cpu < 8; ++cpu) {
-    topology[absl::StrCat("cpu", cpu, "/topology/thread_siblings_list")] = absl::StrCat(cpu % 4, ",", (cpu % 4) + 4, "\n");
+    topology[absl::StrCat("cpu", cpu, "/topology/thread_siblings_list")] =
+        absl::StrCat(cpu % 4, ",", (cpu % 4) + 4, "\n");
   }
   cgroups.insert({{"cgroup.procs", ""}, {"own/cgroup.procs", ""}});
   return Cores::Read(cpus, folder.Write("cpu", topology), folder.Write("cgroup", cgroups) / "own");
@@ -38,7 +39,9 @@ TEST(CoresTest, SiblingsAreOneCoreAndAreUsedLast) {
 TEST(CoresTest, ACpuOfUnknownTopologyIsACore) { EXPECT_EQ(ReadCores({8, 9}).Capacity(), 2); }
 
 TEST(CoresTest, TheLowestQuotaBoundsTheSlots) {
-  const auto capacity = [](const FileTexts& cgroups) { return ReadCores({0, 1, 2, 3}, cgroups).Capacity(); };
+  const auto capacity = [](const FileTexts& cgroups) {
+    return ReadCores({0, 1, 2, 3}, cgroups).Capacity();
+  };
   EXPECT_EQ(capacity({{"own/cpu.max", "max 100000\n"}}), 4);
   EXPECT_EQ(capacity({{"own/cpu.max", "250000 100000\n"}}), 2);
   EXPECT_EQ(capacity({{"own/cpu.max", "300000 100000\n"}, {"cpu.max", "50000 100000\n"}}), 1);

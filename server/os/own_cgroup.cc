@@ -10,7 +10,8 @@ namespace {
 using Words = std::vector<std::string>;
 
 Words ReadSplit(const Path& file, const char* separators) {
-  return absl::StrSplit(ReadFile(file, 16 * kMiB).value_or(""), absl::ByAnyChar(separators), absl::SkipEmpty());
+  return absl::StrSplit(ReadFile(file, 16 * kMiB).value_or(""), absl::ByAnyChar(separators),
+                        absl::SkipEmpty());
 }
 
 bool Lists(std::string_view list, std::string_view word) {
@@ -33,9 +34,8 @@ std::optional<Path> OwnCgroup(std::string_view controller) {
     const Words fields = absl::StrSplit(line, ' ', absl::SkipEmpty());
     if (fields.size() < 10) continue;
     const std::string& type = fields.end()[-3];
-    const bool matches = controller.empty()
-                             ? type == "cgroup2"
-                             : type == "cgroup" && Lists(fields.back(), controller);
+    const bool matches = controller.empty() ? type == "cgroup2"
+                                            : type == "cgroup" && Lists(fields.back(), controller);
     const Path below = own->lexically_relative(fields[3]);
     if (matches && !below.empty() && *below.begin() != "..") {
       return below == "." ? Path(fields[4]) : fields[4] / below;

@@ -12,10 +12,14 @@ class SpareSlots {
 
   // For a job that starts. It gets its slot even if none is spare.
   void Take() { --spare_; }
-  bool TryBorrow() { return ChangeIf(-1, [](int spare) { return spare > 0; }); }
+  bool TryBorrow() {
+    return ChangeIf(-1, [](int spare) { return spare > 0; });
+  }
   void GiveBack() { ++spare_; }
   // Gives a borrowed slot back if a job that has started meanwhile needs it.
-  bool GiveBackIfNeeded() { return ChangeIf(1, [](int spare) { return spare < 0; }); }
+  bool GiveBackIfNeeded() {
+    return ChangeIf(1, [](int spare) { return spare < 0; });
+  }
 
  private:
   bool ChangeIf(int change, bool (*holds)(int)) {

@@ -15,18 +15,22 @@
 
 namespace assay {
 
-// Replaces the host's earlier one. The first that is stored also gives the speed that limits are for.
+// Replaces the host's earlier one. The first that is stored also gives the speed that limits are
+// for.
 absl::Status StoreCalibration(Connections& connections, const v1::Calibration& calibration);
 absl::Status StoreLimitsSpeed(Connections& connections, double speed);
 
 // These have `limits_speed` and `time_factor`, even for a host that is not calibrated.
 absl::StatusOr<v1::Calibration> SelectCalibration(Connections& connections, std::string_view host);
 // In order of name: all that are calibrated, and `others`.
-absl::StatusOr<std::vector<v1::Calibration>> SelectCalibrations(Connections& connections, const std::vector<std::string>& others);
+absl::StatusOr<std::vector<v1::Calibration>> SelectCalibrations(
+    Connections& connections, const std::vector<std::string>& others);
 
-absl::StatusOr<std::optional<absl::Duration>> SelectDerivedLimit(Connections& connections, std::string_view name);
+absl::StatusOr<std::optional<absl::Duration>> SelectDerivedLimit(Connections& connections,
+                                                                 std::string_view name);
 // Keeps the limit that is stored already, if there is one.
-absl::Status StoreDerivedLimit(Connections& connections, std::string_view name, absl::Duration limit);
+absl::Status StoreDerivedLimit(Connections& connections, std::string_view name,
+                               absl::Duration limit);
 
 }  // namespace assay
 

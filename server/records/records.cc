@@ -6,9 +6,9 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "server/records/queries.h"
+#include "server/records/timings.h"
 #include "server/status/status.h"
 #include "server/text/sha256.h"
-#include "server/records/timings.h"
 
 namespace assay {
 

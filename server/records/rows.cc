@@ -28,9 +28,13 @@ Database::Value NanosecondsOrNull(bool present, const google::protobuf::Duration
 
 // See v1::NearLimitSubmission.
 bool IsNearLimit(const v1::ProgramResult& program) {
-  const double share = absl::FDivDuration(FromProto(program.scaled_cpu_time()), FromProto(program.limits().cpu_time()));
-  const auto was_stopped = [](const v1::TestResult& test) { return test.execution().signal() == SIGKILL; };
-  return program.time_uncertain() || (share >= 0.8 && share <= 1.25 && std::ranges::none_of(program.tests(), was_stopped));
+  const double share = absl::FDivDuration(FromProto(program.scaled_cpu_time()),
+                                          FromProto(program.limits().cpu_time()));
+  const auto was_stopped = [](const v1::TestResult& test) {
+    return test.execution().signal() == SIGKILL;
+  };
+  return program.time_uncertain() ||
+         (share >= 0.8 && share <= 1.25 && std::ranges::none_of(program.tests(), was_stopped));
 }
 
 absl::Status Damaged(int64_t id) {
@@ -172,7 +176,7 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
                              !submission.samples_only(),
                          program.cpu_time()),
        Database::Blob{Summary(submission).SerializeAsString()}, id,
- is_timed && IsNearLimit(program) ? Database::Value(int64_t{1}) : nullptr}));
+       is_timed && IsNearLimit(program) ? Database::Value(int64_t{1}) : nullptr}));
   if (!submission.has_program()) return absl::OkStatus();
   return database.Run(
       "INSERT INTO details VALUES ($1, $2) ON CONFLICT (submission_id) DO UPDATE SET record = $2",

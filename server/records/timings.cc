@@ -31,7 +31,8 @@ absl::StatusOr<std::string> NextProblem(Database& database, std::string_view aft
   return problem;
 }
 
-absl::Status AddNearLimit(Database& database, std::vector<int64_t> ids, v1::ProblemTimings& timings) {
+absl::Status AddNearLimit(Database& database, std::vector<int64_t> ids,
+                          v1::ProblemTimings& timings) {
   constexpr size_t kListed = 20;
   timings.set_near_limit_count(std::ssize(ids));
   std::ranges::sort(ids, std::greater());
@@ -64,20 +65,20 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
   std::map<std::string, Accepted> languages;
   int64_t rows = 0;
   std::vector<int64_t> near_limit;
-  RETURN_IF_ERROR(
-      database.Query("SELECT reference_ns, check_ns, contestant_ns, language, id, near_limit FROM submissions "
-                     "WHERE problem = $1",
-                     {problem}, [&](const Database::Row& row) {
-                       if (!row.IsNull(0)) reference.Add(row.Int(0));
-                       if (!row.IsNull(1)) check.Add(row.Int(1));
-                       if (!row.IsNull(2)) {
-                         Accepted& accepted = languages[std::string(row.Bytes(3))];
-                         accepted.times.Add(row.Int(2));
-                         accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
-                       }
-if (!row.IsNull(5)) near_limit.push_back(row.Int(4));
- return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
-                     }));
+  RETURN_IF_ERROR(database.Query(
+      "SELECT reference_ns, check_ns, contestant_ns, language, id, near_limit FROM submissions "
+      "WHERE problem = $1",
+      {problem}, [&](const Database::Row& row) {
+        if (!row.IsNull(0)) reference.Add(row.Int(0));
+        if (!row.IsNull(1)) check.Add(row.Int(1));
+        if (!row.IsNull(2)) {
+          Accepted& accepted = languages[std::string(row.Bytes(3))];
+          accepted.times.Add(row.Int(2));
+          accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
+        }
+        if (!row.IsNull(5)) near_limit.push_back(row.Int(4));
+        return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
+      }));
   v1::ProblemTimings timings;
   timings.set_problem(problem);
   *timings.mutable_reference_time() = reference.Summary();

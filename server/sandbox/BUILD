@@ -8,7 +8,10 @@ assay_library(
         "protocol.h",
     ],
     visibility = ["//server/sandbox/helper:__pkg__"],
-    deps = ["//server/os:fd"],
+    deps = [
+        "//server/os:fd",
+        "//server/timing:probe",
+    ],
 )
 
 assay_library(
@@ -27,7 +30,6 @@ assay_library(
         ":message",
         "//server/os",
         "//server/text",
-        "//server/timing:probe",
     ],
 )
 

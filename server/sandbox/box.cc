@@ -94,7 +94,7 @@ absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                 .stack_bytes = spec.limits.stack_bytes,
                                 .filter_bytes = filter.size(),
                                 .processes = spec.limits.processes,
-.cpu = cpu.value_or(-1),
+                                .cpu = cpu.value_or(-1),
                                 .argument_count = static_cast<uint32_t>(spec.arguments.size()),
                                 .variable_count = static_cast<uint32_t>(spec.environment.size()),
                                 .return_scratch = spec.keep_work_files ||
@@ -103,7 +103,8 @@ absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                 .has_work_files = !spec.work_files.empty(),
                                 .has_data_files = !spec.data_files.empty(),
                                 .link_program_files = spec.link_program_files,
-                                .link_devices = spec.link_devices};
+                                .link_devices = spec.link_devices,
+                                .has_priority = spec.has_priority};
   std::string message = absl::StrCat(box::BytesOf(request), filter);
   for (const std::string& text : strings) {
     if (absl::StrContains(text, '\0')) return SandboxError("an argument holds a NUL byte");
@@ -154,7 +155,8 @@ bool Box::HasDied() const {
 
 absl::Status Box::Start(const RunSpec& spec, Streams streams) {
   ASSIGN_OR_RETURN(const std::string_view filter, config_.FilterFor(spec));
-  ASSIGN_OR_RETURN(const std::string message, EncodeRequest(spec, config_.MountsFor(spec), filter, cpu_));
+  ASSIGN_OR_RETURN(const std::string message,
+                   EncodeRequest(spec, config_.MountsFor(spec), filter, cpu_));
   std::vector<int> descriptors = {streams.input, streams.output, streams.errors};
   Fd archive;
   if (!spec.work_files.empty()) {
@@ -170,6 +172,15 @@ absl::Status Box::Start(const RunSpec& spec, Streams streams) {
   RETURN_IF_ERROR(ReceiveFromHelper(socket_, 1, folder).status());
   RETURN_IF_ERROR(WriteDataFiles(spec.data_files, folder.at(0)));
   return SendToHelper(socket_, "d");
+}
+
+absl::StatusOr<ProbeTimes> Box::Probe(const RunSpec& spec) {
+  const box::Request request = {
+      .cpu = cpu_.value_or(-1), .has_priority = spec.has_priority, .is_probe = 1};
+  RETURN_IF_ERROR(SendToHelper(socket_, box::BytesOf(request)));
+  std::vector<Fd> none;
+  ASSIGN_OR_RETURN(const box::Report report, ReceiveFromHelper(socket_, sizeof(box::Report), none));
+  return report.probe;
 }
 
 void Box::Kill() { box::SendMessage(socket_.get(), "k"); }

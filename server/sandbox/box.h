@@ -16,7 +16,8 @@ namespace assay {
 // The message that asks a helper to run `spec`. See protocol.h.
 absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                           const std::vector<BoxConfig::Mount>& mounts,
-                                          std::string_view filter, std::optional<int> cpu = std::nullopt);
+                                          std::string_view filter,
+                                          std::optional<int> cpu = std::nullopt);
 
 // The server's handle on one helper process, which runs one program at a time and is reused. A box
 // must be discarded after an error. Destroying it kills its run.
@@ -45,6 +46,8 @@ class Box {
   int ended() const { return socket_.get(); }
   void Kill();
   Activity activity() const { return ActivityUnder(helper_->pid()); }
+  // Between runs, under the conditions of a run of `spec`.
+  absl::StatusOr<ProbeTimes> Probe(const RunSpec& spec);
   // Waits for the run to end. The result has no output, since that went to the streams.
   absl::StatusOr<RunResult> Finish(const RunSpec& spec);
 

@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 
+#include "absl/algorithm/container.h"
 #include "absl/memory/memory.h"
 #include "server/os/own_cgroup.h"
 #include "server/os/process_tree.h"
-#include "absl/algorithm/container.h"
 
 namespace assay {
 namespace {

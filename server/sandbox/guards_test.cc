@@ -169,7 +169,7 @@ TEST_P(GuardTest, SystemCallOfAnotherAbiKills) {
 }
 
 TEST_P(GuardTest, OwnSession) {
-  EXPECT_TRUE(Execute(Shell("exec /program/test leads-session")).succeeded());
+  EXPECT_TRUE(Execute(Shell("exec /program/test has-own-session")).succeeded());
 }
 
 TEST_P(GuardTest, EnvironmentIsNotInherited) {

@@ -130,12 +130,15 @@ absl::StatusOr<Interaction> InteractUntilFair(Sandbox& sandbox, int boxes, const
   const auto attempt = [&](int wall_factor) -> absl::StatusOr<RunResult> {
     std::array specs = {program, interactor};
     for (RunSpec& spec : specs) spec.limits.wall_time *= wall_factor;
+    specs[1].has_priority = program.has_priority;  // The program would wait for it.
     const auto use = [&](Sandbox::Slot& slot) -> absl::StatusOr<RunResult> {
       ASSIGN_OR_RETURN(interaction, run(slot, specs[0], specs[1]));
       return std::move(interaction.program);
     };
     ASSIGN_OR_RETURN(RunResult result, sandbox.WithBoxes(boxes, program, use, stop));
-    AddInteractorsTime({.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited}, wall_factor, result);
+    AddInteractorsTime(
+        {.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited},
+        wall_factor, result);
     return result;
   };
   ASSIGN_OR_RETURN(interaction.program, RetryIfStarved(attempt));

@@ -14,6 +14,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "server/timing/probe.h"
+
 namespace assay::box {
 
 inline constexpr size_t kMaxMessageBytes = size_t{128} << 10;
@@ -43,6 +45,9 @@ struct Request {
   uint8_t has_data_files;
   uint8_t link_program_files;
   uint8_t link_devices;
+  uint8_t has_priority;
+  // Whether to probe the CPU in place of running a program.
+  uint8_t is_probe;
 };
 
 // The archive of work files holds, for each file, this header, the name and the content.
@@ -73,6 +78,7 @@ struct Report {
   Limit exceeded;
   MemoryDemand demand;
   bool reached_process_limit;
+  ProbeTimes probe;
 };
 
 }  // namespace assay::box

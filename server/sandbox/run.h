@@ -86,8 +86,11 @@ struct RunSpec {
   // is held to limits.output_bytes.
   std::string output_file;
   RunLimits limits;
-  // Whether to probe the run's core before the program starts, and above what CPU time to do so once
-  // it has ended.
+  // Whether other processes on its core give way to it, as far as the host lets a priority be
+  // raised.
+  bool has_priority = false;
+  // Whether to probe the run's core before the program starts, and above what CPU time to do so
+  // once it has ended.
   bool probe_before = false;
   absl::Duration probe_above = absl::InfiniteDuration();
   // Called after the run with a host path to its /tmp, whose content is not to be trusted. The

@@ -23,6 +23,20 @@ absl::Status CheckFilesAreIntact(const RunSpec& spec) {
   return absl::AbortedError("a program's files vanished from the cache");
 }
 
+absl::StatusOr<RunResult> RunWithProbes(Sandbox::Slot& slot, const RunSpec& program,
+                                        Sandbox::RunInSlot run) {
+  std::vector<ProbeTimes> probes;
+  if (program.probe_before) {
+    ASSIGN_OR_RETURN(probes.emplace_back(), slot[0]->Probe(program));
+  }
+  ASSIGN_OR_RETURN(RunResult result, run(slot));
+  if (result.cpu_time > program.probe_above) {
+    ASSIGN_OR_RETURN(probes.emplace_back(), slot[0]->Probe(program));
+  }
+  result.probes = std::move(probes);
+  return result;
+}
+
 }  // namespace
 
 Sandbox::Sandbox(BoxConfig::Options options, int slots)
@@ -122,12 +136,15 @@ absl::StatusOr<RunResult> Sandbox::RunWith(const BoxConfig& config, const RunSpe
   });
 }
 
-absl::StatusOr<RunResult> Sandbox::WithBoxes(int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop) {
+absl::StatusOr<RunResult> Sandbox::WithBoxes(int boxes, const RunSpec& program, RunInSlot run,
+                                             const StopToken& stop) {
   ASSIGN_OR_RETURN(const BoxConfig* const started, config());
   return WithSlot(*started, boxes, program, run, stop);
 }
 
-absl::StatusOr<RunResult> Sandbox::WithSlot(const BoxConfig& config, int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop) {
+absl::StatusOr<RunResult> Sandbox::WithSlot(const BoxConfig& config, int boxes,
+                                            const RunSpec& program, RunInSlot run,
+                                            const StopToken& stop) {
   ASSIGN_OR_RETURN(Pool<Slot>::Lease slot, slots_.Acquire(stop));
   if (std::ssize(*slot) < boxes) slot->resize(boxes);
   for (std::unique_ptr<Box>& box : std::span(*slot).first(boxes)) {
@@ -138,17 +155,12 @@ absl::StatusOr<RunResult> Sandbox::WithSlot(const BoxConfig& config, int boxes, 
   const CpuClaim claim(cores_);
   for (const std::unique_ptr<Box>& box : std::span(*slot).first(boxes)) box->set_cpu(claim.cpu());
 
-  std::vector<ProbeTimes> probes;
-  if (program.probe_before) probes.push_back(Probe(claim.cpu()));
-  absl::StatusOr<RunResult> result = run(*slot);
-  if (!result.ok()) {
-    slot.Discard();
-    // `inspect_scratch` may have blamed the problem.
-    return IsFault(Fault::kProblem, result.status()) ? result.status() : WithFault(Fault::kHost, result.status());
-  }
-  if (result->cpu_time > program.probe_above) probes.push_back(Probe(claim.cpu()));
-  result->probes = std::move(probes);
-  return result;
+  absl::StatusOr<RunResult> result = RunWithProbes(*slot, program, run);
+  if (result.ok()) return result;
+  slot.Discard();
+  // `inspect_scratch` may have blamed the problem.
+  return IsFault(Fault::kProblem, result.status()) ? result.status()
+                                                   : WithFault(Fault::kHost, result.status());
 }
 
 absl::StatusOr<RunResult> RetryIfStarved(absl::FunctionRef<absl::StatusOr<RunResult>(int)> run) {

@@ -8,11 +8,11 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
+#include "server/os/cores.h"
 #include "server/os/pool.h"
 #include "server/sandbox/box.h"
 #include "server/sandbox/box_config.h"
 #include "server/sandbox/runner.h"
-#include "server/os/cores.h"
 
 namespace assay {
 
@@ -50,13 +50,15 @@ class Sandbox final : public Runner {
   using RunInSlot = absl::FunctionRef<absl::StatusOr<RunResult>(Slot&)>;
   // Calls `run` with a slot that has at least this many, and makes the probes that `program` asks
   // for around it.
-  absl::StatusOr<RunResult> WithBoxes(int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop);
+  absl::StatusOr<RunResult> WithBoxes(int boxes, const RunSpec& program, RunInSlot run,
+                                      const StopToken& stop);
 
  private:
   absl::Status Start() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::StatusOr<RunResult> RunWith(const BoxConfig& config, const RunSpec& spec,
                                     const Content& input, const StopToken& stop);
-  absl::StatusOr<RunResult> WithSlot(const BoxConfig& config, int boxes, const RunSpec& program, RunInSlot run, const StopToken& stop);
+  absl::StatusOr<RunResult> WithSlot(const BoxConfig& config, int boxes, const RunSpec& program,
+                                     RunInSlot run, const StopToken& stop);
 
   const BoxConfig::Options options_;
   const int slot_count_;

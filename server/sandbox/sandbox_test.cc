@@ -1,9 +1,14 @@
 #include "server/sandbox/sandbox.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/sandbox/active_run.h"
 #include "server/sandbox/test_fixture.h"
 
 namespace assay {
@@ -54,6 +59,47 @@ TEST_P(SandboxTest, ReturnsTheStreamsAndTheExitCode) {
   EXPECT_EQ(result.errors, "oops\n");
   EXPECT_EQ(result.exit_code(), 3);
   EXPECT_EQ(result.exceeded, Limit::kNone);
+}
+
+TEST_P(SandboxTest, ARunStaysOnItsCpu) {
+  const int last = sandbox_->cores().siblings.back().back();
+  const RunSpec spec = Shell("sleep 0.05; grep Cpus_allowed_list /proc/self/status");
+  // Other judges on this machine may hold the claim.
+  const auto run_on_last = [&](Sandbox::Slot& slot) -> absl::StatusOr<RunResult> {
+    slot[0]->set_cpu(last);
+    ASSIGN_OR_RETURN(const Fd input, SealedCopy({}));
+    ASSIGN_OR_RETURN(ActiveRun run, ActiveRun::Start(*slot[0], spec, input.get()));
+    while (!run.result()) RETURN_IF_ERROR(ActiveRun::Poll(std::array{&run}));
+    return *run.result();
+  };
+  EXPECT_EQ(sandbox_->WithBoxes(1, spec, run_on_last, {}).value().output,
+            absl::StrCat("Cpus_allowed_list:\t", last, "\n"));
+}
+
+TEST_P(SandboxTest, ProbesOnlyWhenAsked) {
+  RunSpec spec = Shell("echo ran");
+  spec.probe_above = absl::Minutes(1);
+  EXPECT_THAT(Execute(spec).probes, testing::IsEmpty());
+  spec.probe_above = absl::ZeroDuration();
+  EXPECT_EQ(Execute(spec).probes.size(), 1);
+  EXPECT_EQ(
+      sandbox_->Interact(spec, Shell("exit 42"), ExitsWith42, {}).value().program.probes.size(), 1);
+  spec.probe_before = true;
+  const RunResult result = Execute(spec);
+  EXPECT_EQ(result.output, "ran\n");
+  EXPECT_THAT(result.probes,
+              testing::AllOf(testing::SizeIs(2),
+                             testing::Each(testing::Field(&ProbeTimes::cache, testing::Gt(0)))));
+}
+
+TEST_P(SandboxTest, PriorityLastsForOneRunAndIsNoErrorWhereItIsRefused) {
+  const int usual = std::stoi(OutputOf("nice"));
+  const bool may_raise = setpriority(PRIO_PROCESS, 0, usual - 10) == 0;
+  setpriority(PRIO_PROCESS, 0, usual);
+  RunSpec spec = Shell("nice");
+  spec.has_priority = true;
+  EXPECT_EQ(std::stoi(OutputOf(spec)), may_raise ? std::max(usual - 10, -20) : usual);
+  EXPECT_EQ(std::stoi(OutputOf("nice")), usual);
 }
 
 TEST_P(SandboxTest, StdoutIsARegularFile) {

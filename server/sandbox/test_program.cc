@@ -208,8 +208,8 @@ int main(int argc, char** argv) {
     OverflowOwnStack();
   } else if (command == "seek-output") {
     return write(1, "abc", 3) == 3 && lseek(1, 1, SEEK_SET) == 1 && write(1, "B", 1) == 1 ? 0 : 1;
-  } else if (command == "leads-session") {
-    return getsid(0) == getpid() ? 0 : 1;
+  } else if (command == "has-own-session") {
+    return getsid(0) == 1 ? 0 : 1;
   } else {
     return UseMemory(command, static_cast<size_t>(number) << 20, argc > 3 ? argv[3] : "");
   }

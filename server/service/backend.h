@@ -20,8 +20,8 @@
 #include "server/sandbox/sandbox.h"
 #include "server/service/api.h"
 #include "server/service/maintenance.h"
-#include "server/worker/worker.h"
 #include "server/service/stored_timing.h"
+#include "server/worker/worker.h"
 
 namespace assay {
 

@@ -41,7 +41,8 @@ v1::ProgramResult WithoutSecrets(const v1::ProgramResult& program) {
     return ToProto(absl::Ceil(FromProto(time), absl::Milliseconds(10)));
   };
   if (program.has_cpu_time()) *shown.mutable_cpu_time() = rounded(program.cpu_time());
-  if (program.has_scaled_cpu_time()) *shown.mutable_scaled_cpu_time() = rounded(program.scaled_cpu_time());
+  if (program.has_scaled_cpu_time())
+    *shown.mutable_scaled_cpu_time() = rounded(program.scaled_cpu_time());
   shown.set_time_uncertain(program.time_uncertain());
   if (program.has_compilation()) {
     // Whether it was cached would tell what others have sent.

@@ -12,9 +12,9 @@
 #include "server/os/host.h"
 #include "server/os/parallel.h"
 #include "server/status/status.h"
+#include "server/text/counted.h"
 #include "server/text/escape.h"
 #include "server/wire/error.h"
-#include "server/text/counted.h"
 
 namespace assay {
 namespace {
@@ -77,7 +77,8 @@ void AddCoresGuard(const Cores& cores, int slots, v1::Host& host) {
     return AddGuard(host, "cores", Guard::LEVEL_ENFORCED, "each slot has a core of its own");
   }
   AddGuard(host, "cores", Guard::LEVEL_APPROXIMATE,
-           absl::StrCat(Counted(slots, "slot"), " on ", Counted(std::ssize(cores.siblings), "physical core"),
+           absl::StrCat(Counted(slots, "slot"), " on ",
+                        Counted(std::ssize(cores.siblings), "physical core"),
                         cores.quota ? absl::StrCat(", under a CPU quota of ", *cores.quota) : ""),
            "give each slot a whole core, with fewer --slots or a higher quota");
 }

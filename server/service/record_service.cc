@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/records/calibrations.h"
 #include "server/records/filter.h"
 #include "server/service/erase_copies.h"
 #include "server/service/limits.h"
 #include "server/wire/error.h"
-#include "server/records/calibrations.h"
 
 namespace assay {
 
@@ -69,7 +69,8 @@ absl::StatusOr<v1::ListTimingsResponse> RecordService::Timings(
   ASSIGN_OR_RETURN(const std::vector<v1::Host> workers, parts_.queue.Workers());
   std::vector<std::string> names(workers.size());
   std::ranges::transform(workers, names.begin(), &v1::Host::name);
-  ASSIGN_OR_RETURN(const std::vector<v1::Calibration> hosts, SelectCalibrations(parts_.storage.connections(), names));
+  ASSIGN_OR_RETURN(const std::vector<v1::Calibration> hosts,
+                   SelectCalibrations(parts_.storage.connections(), names));
   page.mutable_hosts()->Add(hosts.begin(), hosts.end());
   return page;
 }

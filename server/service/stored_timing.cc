@@ -15,7 +15,8 @@ void StoredTiming::GuessQuietTimesIfUnknown() {
 absl::StatusOr<TimeScale> StoredTiming::Scale() {
   const absl::MutexLock lock(mutex_);
   if (!stored_ || absl::Now() >= next_reading_) {
-    const absl::StatusOr<v1::Calibration> host = SelectCalibration(connections_, Printable(HostName()));
+    const absl::StatusOr<v1::Calibration> host =
+        SelectCalibration(connections_, Printable(HostName()));
     if (host.ok()) stored_ = ScaleOf(*host);
     // With an earlier reading, judging goes on while the database is away.
     if (!stored_) return host.status();
@@ -27,7 +28,8 @@ absl::StatusOr<TimeScale> StoredTiming::Scale() {
   return scale;
 }
 
-absl::StatusOr<absl::Duration> StoredTiming::SettleLimit(const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) {
+absl::StatusOr<absl::Duration> StoredTiming::SettleLimit(
+    const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) {
   ASSIGN_OR_RETURN(std::optional<absl::Duration> stored, SelectDerivedLimit(connections_, name));
   if (stored) return *stored;
   ASSIGN_OR_RETURN(const absl::Duration derived, derive());

@@ -13,14 +13,16 @@ namespace assay {
 // The real SiteTiming, which the database holds.
 class StoredTiming final : public SiteTiming {
  public:
-  StoredTiming(Connections& connections, bool scales) : connections_(connections), scales_(scales) {}
+  StoredTiming(Connections& connections, bool scales)
+      : connections_(connections), scales_(scales) {}
 
   // Lets a host that is not calibrated allow for noise all the same. Call it before jobs start.
   void GuessQuietTimesIfUnknown();
 
   // It may be a second old.
   absl::StatusOr<TimeScale> Scale() override;
-  absl::StatusOr<absl::Duration> SettleLimit(const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override;
+  absl::StatusOr<absl::Duration> SettleLimit(
+      const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override;
 
  private:
   Connections& connections_;

@@ -14,7 +14,9 @@ v1::Program ProgramOf(std::string_view source);
 
 struct FakeTiming final : SiteTiming {
   absl::StatusOr<TimeScale> Scale() override { return scale; }
-  absl::StatusOr<absl::Duration> SettleLimit(const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override {
+  absl::StatusOr<absl::Duration> SettleLimit(
+      const std::string& name,
+      absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override {
     const auto settled = limits.find(name);
     return settled == limits.end() ? derive() : settled->second;
   }
@@ -38,7 +40,11 @@ struct FakeHost {
   FakeHost();
 
   HostTools tools() {
-    return {.languages = languages, .toolchains = toolchains, .runner = runner, .cache = cache, .timing = timing};
+    return {.languages = languages,
+            .toolchains = toolchains,
+            .runner = runner,
+            .cache = cache,
+            .timing = timing};
   }
 
   // A compiled program in Python.

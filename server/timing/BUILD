@@ -2,17 +2,21 @@ load("//tools/build:cc.bzl", "assay_library", "assay_test")
 
 package(default_visibility = ["//server:__subpackages__"])
 
+# Free of Abseil, because the sandbox's helper runs it.
 assay_library(
     name = "probe",
     srcs = ["probe.cc"],
     hdrs = ["probe.h"],
-    deps = ["//server/os"],
 )
 
 assay_library(
     name = "site_timing",
     hdrs = ["site_timing.h"],
-    deps = [":probe"],
+    deps = [
+        ":probe",
+        "//server/status",
+        "@env//:absl",
+    ],
 )
 
 assay_library(
@@ -28,6 +32,7 @@ assay_library(
     deps = [
         ":site_timing",
         "//proto:grader_service",
+        "//server/os",
         "//server/text",
         "//server/wire:time",
     ],

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <thread>
 #include <vector>
 
 #include "absl/time/clock.h"
 #include "server/os/host.h"
-#include "server/os/parallel.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
 
@@ -15,12 +15,15 @@ namespace assay {
 
 namespace {
 
-constexpr std::array kProbeKinds = {&ProbeTimes::serial_arithmetic, &ProbeTimes::parallel_arithmetic, &ProbeTimes::cache};
+constexpr std::array kProbeKinds = {&ProbeTimes::serial_arithmetic,
+                                    &ProbeTimes::parallel_arithmetic, &ProbeTimes::cache};
 
 // What a host of speed 1 takes: a core of AMD's Zen 3 at 3.2 GHz.
-constexpr ProbeTimes kUnitSpeed = {.serial_arithmetic = 1.87, .parallel_arithmetic = 1.8, .cache = 1.9};
+constexpr ProbeTimes kUnitSpeed = {
+    .serial_arithmetic = 1.87, .parallel_arithmetic = 1.8, .cache = 1.9};
 // Most programs compute more than they wait for memory.
-constexpr ProbeTimes kWeights = {.serial_arithmetic = 0.4, .parallel_arithmetic = 0.4, .cache = 0.2};
+constexpr ProbeTimes kWeights = {
+    .serial_arithmetic = 0.4, .parallel_arithmetic = 0.4, .cache = 0.2};
 
 constexpr double kMaxHostFactor = 4;
 // A program at 80% of its limit passes at the first try.
@@ -53,16 +56,19 @@ double NoiseOf(std::span<const ProbeTimes> probes, const ProbeTimes& quiet) {
 std::vector<ProbeTimes> ProbeFor(absl::Duration length, std::span<const int> cpus, int threads) {
   const absl::Time end = absl::Now() + length;
   std::vector<std::vector<ProbeTimes>> by_thread(threads);
-  const auto probe = [&](int64_t thread) {
+  const auto probe = [&](int thread) {
     std::vector<ProbeTimes>& own = by_thread[thread];
     do {
-      own.push_back(Probe(cpus[(thread + (own.size() * threads)) % cpus.size()]));
+      PinThread(cpus[(thread + (own.size() * threads)) % cpus.size()]);
+      own.push_back(Probe());
     } while (absl::Now() < end);
-    return absl::OkStatus();
   };
-  ForEachInParallel(threads, threads, probe).IgnoreError();
+  std::vector<std::jthread> running(threads);
+  for (int thread = 0; thread < threads; ++thread) running[thread] = std::jthread(probe, thread);
+  running.clear();
   std::vector<ProbeTimes> all;
-  for (const std::vector<ProbeTimes>& own : by_thread) all.insert(all.end(), own.begin(), own.end());
+  for (const std::vector<ProbeTimes>& own : by_thread)
+    all.insert(all.end(), own.begin(), own.end());
   return all;
 }
 
@@ -86,7 +92,8 @@ v1::Calibration Summarise(std::span<const ProbeTimes> idle, std::span<const Prob
   host.mutable_quiet()->set_parallel_arithmetic(quiet.parallel_arithmetic);
   host.mutable_quiet()->set_cache(quiet.cache);
   double speed = 1;
-  for (const auto kind : kProbeKinds) speed *= std::pow(kUnitSpeed.*kind / quiet.*kind, kWeights.*kind);
+  for (const auto kind : kProbeKinds)
+    speed *= std::pow(kUnitSpeed.*kind / quiet.*kind, kWeights.*kind);
   host.set_speed(std::max(0.001, std::round(speed * 1000) / 1000));
   host.set_idle_noise(NoiseOf(idle, quiet));
   host.set_busy_noise(NoiseOf(busy, quiet));
@@ -99,13 +106,15 @@ v1::Calibration Summarise(std::span<const ProbeTimes> idle, std::span<const Prob
 
 ProbeTimes GuessQuietTimes() {
   std::array<ProbeTimes, 4> probes;
-  for (ProbeTimes& probe : probes) probe = Probe(std::nullopt);
+  for (ProbeTimes& probe : probes) probe = Probe();
   return QuietTimes(probes);
 }
 
 void SetLimitsSpeed(double limits_speed, v1::Calibration& host) {
   host.set_limits_speed(limits_speed);
-  host.set_time_factor(host.speed() == 0 ? 1 : std::clamp(limits_speed / host.speed(), 1 / kMaxHostFactor, kMaxHostFactor));
+  host.set_time_factor(host.speed() == 0 ? 1
+                                         : std::clamp(limits_speed / host.speed(),
+                                                      1 / kMaxHostFactor, kMaxHostFactor));
 }
 
 TimeScale ScaleOf(const v1::Calibration& host) {

@@ -13,8 +13,8 @@
 
 namespace assay {
 
-// Probes for half of `length` with one slot busy, and for the other half with all. The result has no
-// `limits_speed` and no `time_factor`.
+// Probes for half of `length` with one slot busy, and for the other half with all. The result has
+// no `limits_speed` and no `time_factor`.
 v1::Calibration Calibrate(const Cores& cores, int slots, absl::Duration length);
 
 // The same, from probes that have been made. Neither list may be empty.

@@ -10,7 +10,8 @@ namespace {
 
 // Twenty probes, of which `disturbed` have found the cache this many times slower.
 std::vector<ProbeTimes> ProbesOf(double time, int disturbed = 0, double slowdown = 1) {
-  std::vector<ProbeTimes> probes(20, {.serial_arithmetic = time, .parallel_arithmetic = time, .cache = time});
+  std::vector<ProbeTimes> probes(
+      20, {.serial_arithmetic = time, .parallel_arithmetic = time, .cache = time});
   for (int i = 0; i < disturbed; ++i) probes[i].cache *= slowdown;
   return probes;
 }
@@ -22,7 +23,8 @@ TEST(CalibrationTest, SpeedIsThatOfTheQuietProbes) {
 }
 
 TEST(CalibrationTest, FitnessFollowsTheWorseNoise) {
-  EXPECT_EQ(Summarise(ProbesOf(1, 1, 9), ProbesOf(1, 5, 1.2)).fitness(), v1::Calibration::FITNESS_STEADY);
+  EXPECT_EQ(Summarise(ProbesOf(1, 1, 9), ProbesOf(1, 5, 1.2)).fitness(),
+            v1::Calibration::FITNESS_STEADY);
   EXPECT_EQ(Summarise(ProbesOf(1, 5, 1.5), ProbesOf(1)).fitness(), v1::Calibration::FITNESS_NOISY);
   const v1::Calibration crowded = Summarise(ProbesOf(1), ProbesOf(2));
   EXPECT_EQ(crowded.fitness(), v1::Calibration::FITNESS_UNFIT);

@@ -3,13 +3,10 @@
 #include <sys/mman.h>
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <ctime>
 #include <memory>
-#include <thread>
-
-#include "absl/time/time.h"
-#include "server/os/cores.h"
 
 namespace assay {
 
@@ -17,28 +14,28 @@ namespace {
 
 constexpr uint64_t kMultiplier = 6364136223846793005;
 
-absl::Duration ThreadCpuTime() {
+std::chrono::nanoseconds ThreadCpuTime() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return absl::DurationFromTimespec(time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 // Keeps the compiler from dropping, merging or vectorising the steps that make a value.
 void Use(uint64_t& value) { asm volatile("" : "+r"(value)); }
 
 template <typename Step>
-double NanosecondsEach(absl::Duration length, Step step) {
+double NanosecondsEach(std::chrono::milliseconds length, Step step) {
   constexpr int kStepsAtOnce = 100'000;
-  const absl::Duration start = ThreadCpuTime();
+  const std::chrono::nanoseconds start = ThreadCpuTime();
   for (int64_t steps = kStepsAtOnce;; steps += kStepsAtOnce) {
     for (int i = 0; i < kStepsAtOnce; ++i) step();
-    const absl::Duration spent = ThreadCpuTime() - start;
-    if (spent >= length) return absl::ToDoubleNanoseconds(spent / (steps / kStepsAtOnce)) / kStepsAtOnce;
+    const std::chrono::nanoseconds spent = ThreadCpuTime() - start;
+    if (spent >= length) return static_cast<double>(spent.count()) / static_cast<double>(steps);
   }
 }
 
 double TimeSerialArithmetic() {
-  return NanosecondsEach(absl::Milliseconds(2), [value = uint64_t{1}]() mutable {
+  return NanosecondsEach(std::chrono::milliseconds(2), [value = uint64_t{1}]() mutable {
     value = (value * kMultiplier) + 1;
     value ^= value >> 29;
     Use(value);
@@ -46,14 +43,15 @@ double TimeSerialArithmetic() {
 }
 
 double TimeParallelArithmetic() {
-  return NanosecondsEach(absl::Milliseconds(3), [values = std::array<uint64_t, 4>{1, 2, 3, 4}]() mutable {
+  return NanosecondsEach(std::chrono::milliseconds(3),
+                         [values = std::array<uint64_t, 4>{1, 2, 3, 4}]() mutable {
 #pragma GCC unroll 4
-    for (uint64_t& value : values) {
-      value ^= value << 13;
-      value ^= value >> 7;
-      Use(value);
-    }
-  });
+                           for (uint64_t& value : values) {
+                             value ^= value << 13;
+                             value ^= value >> 7;
+                             Use(value);
+                           }
+                         });
 }
 
 double TimeCache() {
@@ -66,24 +64,21 @@ double TimeCache() {
   madvise(table.get(), sizeof(Table), MADV_NOHUGEPAGE);  // As for programs.
   for (volatile uint32_t& cell : table->cells) cell = 0;
   // Long enough to span several time slices of a process that shares the core.
-  return NanosecondsEach(absl::Milliseconds(16), [&cells = table->cells, value = uint64_t{1}]() mutable {
-    value = (value * kMultiplier) + 1;
-    volatile uint32_t& cell = cells[value >> (64 - kIndexBits)];
-    cell = cell + 1;
-  });
+  return NanosecondsEach(std::chrono::milliseconds(16),
+                         [&cells = table->cells, value = uint64_t{1}]() mutable {
+                           value = (value * kMultiplier) + 1;
+                           volatile uint32_t& cell = cells[value >> (64 - kIndexBits)];
+                           cell = cell + 1;
+                         });
 }
 
 }  // namespace
 
-ProbeTimes Probe(std::optional<int> cpu) {
-  ProbeTimes times;
-  std::jthread([&] {
-    PinThread(cpu);
-    times.cache = TimeCache();  // It comes first, and so wakes a core that was idle.
-    times.serial_arithmetic = TimeSerialArithmetic();
-    times.parallel_arithmetic = TimeParallelArithmetic();
-  }).join();
-  return times;
+ProbeTimes Probe() {
+  const double cache = TimeCache();  // It comes first, and so wakes a core that was idle.
+  return {.serial_arithmetic = TimeSerialArithmetic(),
+          .parallel_arithmetic = TimeParallelArithmetic(),
+          .cache = cache};
 }
 
 }  // namespace assay

@@ -3,8 +3,6 @@
 #ifndef SERVER_TIMING_PROBE_H_
 #define SERVER_TIMING_PROBE_H_
 
-#include <optional>
-
 namespace assay {
 
 // In nanoseconds for a step. Calibrations store these, so a probe's work must never change.
@@ -17,8 +15,8 @@ struct ProbeTimes {
   double cache = 0;
 };
 
-// Takes about 25 ms of CPU time, on a thread of its own.
-ProbeTimes Probe(std::optional<int> cpu);
+// Takes about 25 ms of CPU time.
+ProbeTimes Probe();
 
 }  // namespace assay
 

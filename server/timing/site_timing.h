@@ -28,8 +28,8 @@ class SiteTiming {
 
   virtual absl::StatusOr<TimeScale> Scale() = 0;
 
-  // The time limit that is stored under `name`. If there is none, stores what `derive` gives, unless
-  // another host is first.
+  // The time limit that is stored under `name`. If there is none, stores what `derive` gives,
+  // unless another host is first.
   virtual absl::StatusOr<absl::Duration> SettleLimit(
       const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) = 0;
 };

@@ -58,15 +58,17 @@ TimeDecision Estimate(std::span<const TimedRun> runs) {
     return std::pair(run.was_stopped, run.time / slowdown_of(run));
   });
   const double slowdown = slowdown_of(*best);
-  return {.outcome = !best->was_stopped && best->time <= slowdown ? Outcome::kWithin : Outcome::kOver,
-          .run = static_cast<size_t>(best - runs.begin()),
-          .slowdown = slowdown,
-          .is_uncertain = true};
+  return {
+      .outcome = !best->was_stopped && best->time <= slowdown ? Outcome::kWithin : Outcome::kOver,
+      .run = static_cast<size_t>(best - runs.begin()),
+      .slowdown = slowdown,
+      .is_uncertain = true};
 }
 
 }  // namespace
 
-Slowdown Slowdown::Of(std::span<const ProbeTimes> probes, const ProbeTimes& quiet, int64_t peak_memory_bytes) {
+Slowdown Slowdown::Of(std::span<const ProbeTimes> probes, const ProbeTimes& quiet,
+                      int64_t peak_memory_bytes) {
   if (probes.empty()) return {};
   const auto mean = [&](double ProbeTimes::* kind) {
     double sum = 0;
@@ -85,11 +87,15 @@ TimeDecision DecideOnTime(std::span<const TimedRun> runs) {
   TimeDecision decision = {.run = runs.size() - 1, .slowdown = last.slowdown.least};
   if (!last.was_stopped && last.time <= last.slowdown.least) {
     decision.outcome = Outcome::kWithin;
-  } else if (IsPlainlyOver(last) || (IsOverDespiteNoise(last) && std::ranges::count_if(runs, IsOverDespiteNoise) >= kConvincingRuns)) {
+  } else if (IsPlainlyOver(last) ||
+             (IsOverDespiteNoise(last) &&
+              std::ranges::count_if(runs, IsOverDespiteNoise) >= kConvincingRuns)) {
     decision.outcome = Outcome::kOver;
   } else if (runs.size() >= kMaxTimedRuns) {
     return Estimate(runs);
-  } else if (std::ranges::any_of(runs, [](const TimedRun& run) { return run.shared_core || !IsOverDespiteNoise(run); })) {
+  } else if (std::ranges::any_of(runs, [](const TimedRun& run) {
+               return run.shared_core || !IsOverDespiteNoise(run);
+             })) {
     decision.stop = kMaxSlowdown;
   }
   return decision;

@@ -23,7 +23,8 @@ constexpr bool UsesSharedCache(int64_t peak_memory_bytes) { return peak_memory_b
 // Noise slows one kind of work more than another, and a program's kind is unknown. So probes only
 // bound the factor by which its run was slowed.
 struct Slowdown {
-  static Slowdown Of(std::span<const ProbeTimes> probes, const ProbeTimes& quiet, int64_t peak_memory_bytes);
+  static Slowdown Of(std::span<const ProbeTimes> probes, const ProbeTimes& quiet,
+                     int64_t peak_memory_bytes);
 
   double least = 1;
   double most = 1;

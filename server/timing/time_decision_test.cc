@@ -13,17 +13,22 @@ namespace assay {
 
 namespace {
 
-TimedRun Ended(double time, double most = 1, double least = 1) { return {.time = time, .slowdown = {.least = least, .most = most}}; }
+TimedRun Ended(double time, double most = 1, double least = 1) {
+  return {.time = time, .slowdown = {.least = least, .most = most}};
+}
 
 TimedRun Stopped(double time, double most = 1, bool shared_core = false) {
-  return {.time = time, .was_stopped = true, .slowdown = {.most = most}, .shared_core = shared_core};
+  return {
+      .time = time, .was_stopped = true, .slowdown = {.most = most}, .shared_core = shared_core};
 }
 
 std::string Decided(const std::vector<TimedRun>& runs) {
   const TimeDecision decision = DecideOnTime(runs);
-  if (decision.outcome == TimeDecision::Outcome::kRunAgain) return absl::StrFormat("again until %g", decision.stop);
-  return absl::StrFormat("%s at %.2f%s", decision.outcome == TimeDecision::Outcome::kWithin ? "within" : "over",
-                         runs[decision.run].time / decision.slowdown, decision.is_uncertain ? "?" : "");
+  if (decision.outcome == TimeDecision::Outcome::kRunAgain)
+    return absl::StrFormat("again until %g", decision.stop);
+  return absl::StrFormat(
+      "%s at %.2f%s", decision.outcome == TimeDecision::Outcome::kWithin ? "within" : "over",
+      runs[decision.run].time / decision.slowdown, decision.is_uncertain ? "?" : "");
 }
 
 TEST(TimeDecisionTest, OnAQuietHostOnlyABorderlineRunIsRepeated) {
@@ -59,8 +64,9 @@ TEST(TimeDecisionTest, TheEstimateFollowsHowTheProgramRespondsToNoise) {
 
 TEST(TimeDecisionTest, ProbesCountUpToAClampAndTheCacheOnlyForALargerProgram) {
   const ProbeTimes quiet = {.serial_arithmetic = 1, .parallel_arithmetic = 2, .cache = 4};
-  const std::array<ProbeTimes, 2> probes = {{{.serial_arithmetic = 0.5, .parallel_arithmetic = 2, .cache = 400},
-                                             {.serial_arithmetic = 0.5, .parallel_arithmetic = 3, .cache = 4}}};
+  const std::array<ProbeTimes, 2> probes = {
+      {{.serial_arithmetic = 0.5, .parallel_arithmetic = 2, .cache = 400},
+       {.serial_arithmetic = 0.5, .parallel_arithmetic = 3, .cache = 4}}};
   EXPECT_EQ(Slowdown::Of(probes, quiet, 1 << 20).most, 1.25);
   EXPECT_EQ(Slowdown::Of(probes, quiet, 8 << 20).most, kMaxSlowdown);
   EXPECT_EQ(Slowdown::Of(probes, quiet, 8 << 20).least, 1);
@@ -69,7 +75,9 @@ TEST(TimeDecisionTest, ProbesCountUpToAClampAndTheCacheOnlyForALargerProgram) {
 // A program's true time is known here, and the probes see the noise as it is.
 TEST(TimeDecisionTest, ACertainVerdictIsRightAndAnyStaysWithinTheBudget) {
   std::mt19937 random(17);  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
-  const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
   int wrong_estimates = 0;
   for (int round = 0; round < 5000; ++round) {
     const double truth = between(0.5, 2.5);
@@ -80,12 +88,15 @@ TEST(TimeDecisionTest, ACertainVerdictIsRightAndAnyStaysWithinTheBudget) {
       const double least = between(1, 1.2);
       const double most = between(least, kMaxSlowdown);
       const double time = truth * least * std::pow(most / least, sensitivity);
-      runs.push_back({.time = std::min(time, decision.stop), .was_stopped = time > decision.stop, .slowdown = {.least = least, .most = most}});
+      runs.push_back({.time = std::min(time, decision.stop),
+                      .was_stopped = time > decision.stop,
+                      .slowdown = {.least = least, .most = most}});
       decision = DecideOnTime(runs);
     }
     const bool passed = decision.outcome == TimeDecision::Outcome::kWithin;
     ASSERT_LE(runs.size(), kMaxTimedRuns);
-    ASSERT_EQ(passed, !runs[decision.run].was_stopped && runs[decision.run].time <= decision.slowdown);
+    ASSERT_EQ(passed,
+              !runs[decision.run].was_stopped && runs[decision.run].time <= decision.slowdown);
     ASSERT_TRUE(decision.is_uncertain || passed == (truth <= 1)) << "round " << round;
     wrong_estimates += (truth < 0.8 && !passed) || (truth > 1.25 && passed) ? 1 : 0;
   }

@@ -25,13 +25,13 @@ absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, cons
     };
     ASSIGN_OR_RETURN(*reply.mutable_submission(),
                      JudgeProgram(task, host, request.rejudge(), shares.spare,
-{.compiled = compiled, .tested = tested}, stop));
+                                  {.compiled = compiled, .tested = tested}, stop));
   } else if (request.has_run()) {
     ASSIGN_OR_RETURN(*reply.mutable_run(), RunProgram(task, host, request.run(), stop));
   } else if (request.has_hack()) {
-    ASSIGN_OR_RETURN(
-        *reply.mutable_hack(),
-        Hack(task, host, shares.stress_permits, request.hack().program(), request.hack().input(), stop));
+    ASSIGN_OR_RETURN(*reply.mutable_hack(),
+                     Hack(task, host, shares.stress_permits, request.hack().program(),
+                          request.hack().input(), stop));
   } else if (request.has_stress()) {
     const auto report = [&](const v1::StressEvent::Progress& news) {
       edit_progress([&](JobReply& progress) { *progress.mutable_progress() = news; });

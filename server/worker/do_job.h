@@ -4,9 +4,9 @@
 #include "absl/functional/function_ref.h"
 #include "server/languages/toolchains.h"
 #include "server/os/pool.h"
+#include "server/os/spare_slots.h"
 #include "server/queue/job.h"
 #include "server/task/task.h"
-#include "server/os/spare_slots.h"
 
 namespace assay {
 

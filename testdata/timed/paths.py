@@ -4,7 +4,9 @@ import random
 
 random.seed(1)
 count = 25000
-edges = [[(random.randrange(count), random.randrange(1000)) for _ in range(5)] for _ in range(count)]
+edges = [
+    [(random.randrange(count), random.randrange(1000)) for _ in range(5)] for _ in range(count)
+]
 distances = {}
 heap = [(0, 0)]
 while heap:

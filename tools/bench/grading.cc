@@ -114,12 +114,17 @@ void Export(const std::string& program, Workload& workload) {
   const TempFolder folder = Must(TempFolder::Create("/dev/shm"));
   const Path file = folder.path() / "export";
   const auto time = [&](const char* flag, int headings) {
-    const double seconds = Seconds([&] { CHECK_EQ(Spawn({program, "export", flag, "--data", server.data()}, "/dev/null", file), 0); });
-    CHECK_EQ(std::ranges::count(Must(ReadFile(file, 256 * kMiB)), '\n'), (kBatches * kBatchSize) + headings);
+    const double seconds = Seconds([&] {
+      CHECK_EQ(Spawn({program, "export", flag, "--data", server.data()}, "/dev/null", file), 0);
+    });
+    CHECK_EQ(std::ranges::count(Must(ReadFile(file, 256 * kMiB)), '\n'),
+             (kBatches * kBatchSize) + headings);
     return seconds;
   };
-  const auto [full, csv] = Alternate([&] { return time("--full", 0); }, [&] { return time("--format=csv", 1); });
-  absl::PrintF("exporting %d records: in full %.2f s, as CSV %.2f s: %.1fx\n", kBatches * kBatchSize, full, csv, full / csv);
+  const auto [full, csv] =
+      Alternate([&] { return time("--full", 0); }, [&] { return time("--format=csv", 1); });
+  absl::PrintF("exporting %d records: in full %.2f s, as CSV %.2f s: %.1fx\n",
+               kBatches * kBatchSize, full, csv, full / csv);
 }
 
 template <typename Response>

@@ -142,7 +142,8 @@ void JudgeOnThirtyTests(const Client& client, const v1::CreateSubmissionRequest&
   v1::WaitSubmissionRequest wait;
   wait.set_name(Must(client.Call<v1::Submission>(request)).name());
   const v1::Submission judged = Must(client.Call<v1::Submission>(wait));
-  CHECK(judged.verdict() == v1::VERDICT_ACCEPTED && judged.program().tests_size() == 30) << judged.reason();
+  CHECK(judged.verdict() == v1::VERDICT_ACCEPTED && judged.program().tests_size() == 30)
+      << judged.reason();
 }
 
 // Each test takes `steps` steps of arithmetic. The program is compiled already.
@@ -150,14 +151,18 @@ void TestsSideBySide(const RunningServer& one, const RunningServer& two, int ste
   v1::CreateSubmissionRequest request;
   *request.mutable_definition() = SumDefinition(2);
   request.mutable_program()->set_language("c");
-  request.mutable_program()->set_source(absl::StrCat(
-      "#include <stdio.h>\nvolatile long x; int main() { for (long i = 0; i < ", steps,
-      "; ++i) x = (x * i + 7) % 1000000007; long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }"));
-  const auto time = [&](const RunningServer& server) { return Seconds([&] { JudgeOnThirtyTests(server.client(), request); }); };
+  request.mutable_program()->set_source(
+      absl::StrCat("#include <stdio.h>\nvolatile long x; int main() { for (long i = 0; i < ", steps,
+                   "; ++i) x = (x * i + 7) % 1000000007; long a, b; scanf(\"%ld %ld\", &a, &b); "
+                   "printf(\"%ld\\n\", a + b); }"));
+  const auto time = [&](const RunningServer& server) {
+    return Seconds([&] { JudgeOnThirtyTests(server.client(), request); });
+  };
   time(one);
   time(two);
   const auto [with_two, with_one] = Alternate([&] { return time(two); }, [&] { return time(one); });
-  absl::PrintF("30 tests of %d steps: two slots %.0f ms, one %.0f ms: %.2fx\n", steps, 1000 * with_two, 1000 * with_one, with_one / with_two);
+  absl::PrintF("30 tests of %d steps: two slots %.0f ms, one %.0f ms: %.2fx\n", steps,
+               1000 * with_two, 1000 * with_one, with_one / with_two);
 }
 
 void Tests(const std::string& assay) {
@@ -194,7 +199,9 @@ void Definition(const Client& client, int numbers, bool uploads) {
   *put.mutable_definition() = sent.definition();
   stored.set_problem(Must(client.Call<v1::Problem>(put)).id());
 
-  const auto judge = [&](const v1::CreateSubmissionRequest& request) { JudgeOnThirtyTests(client, request); };
+  const auto judge = [&](const v1::CreateSubmissionRequest& request) {
+    JudgeOnThirtyTests(client, request);
+  };
   judge(sent);
   judge(stored);
   std::vector<double> sent_seconds;

@@ -1,17 +1,20 @@
 // How often noise flips a verdict, with time scaling on and off, and what scaling costs.
 // Usage: steadiness ASSAY PROGRAMS [flips|languages|cost [ROUNDS]]
 
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <cmath>
+#include <csignal>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -32,20 +35,36 @@ namespace {
 
 int Slots() { return Cores::OfThisProcess().DefaultSlots(); }
 
-// For each slot, a thread that writes all over 64 MiB, on whichever core the kernel gives it.
-std::vector<std::jthread> StartNeighbour() {
-  std::vector<std::jthread> threads(Slots());
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([](const std::stop_token& ending) {
-      std::vector<std::atomic<uint32_t>> cells(1 << 24);
-      for (uint64_t value = 1; !ending.stop_requested();) {
-        value = (value * 6364136223846793005) + 1;
-        cells[value >> 40].store(1, std::memory_order_relaxed);
-      }
-    });
+// For each slot, a process that writes all over 64 MiB, on whichever core the kernel gives it.
+class Neighbour {
+ public:
+  Neighbour() : processes_(Slots()) {
+    for (pid_t& process : processes_) {
+      process = fork();
+      PCHECK(process >= 0);
+      if (process == 0) MakeNoise();
+    }
   }
-  return threads;
-}
+  ~Neighbour() {
+    for (const pid_t process : processes_) {
+      kill(process, SIGKILL);
+      waitpid(process, nullptr, 0);
+    }
+  }
+
+ private:
+  [[noreturn]] static void MakeNoise() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setsid();  // So that the kernel gives it as much of a core as a program.
+    static std::array<volatile uint32_t, 1 << 24> cells;
+    for (uint64_t value = 1;;) {
+      value = (value * 6364136223846793005) + 1;
+      cells[value >> 40] = cells[value >> 40] + 1;
+    }
+  }
+
+  std::vector<pid_t> processes_;
+};
 
 // Of a server, with all the programs that it has run.
 double CpuSeconds(const RunningServer& server) {
@@ -77,7 +96,8 @@ class Experiment {
  public:
   Experiment(const std::string& assay, Path programs)
       : programs_(std::move(programs)), on_(assay), off_(assay, {"--no-time-scaling"}) {
-    CHECK_EQ(Spawn({assay, "calibrate", "--data", on_.data()}, "/dev/null", on_.data() / "said"), 0);
+    CHECK_EQ(Spawn({assay, "calibrate", "--data", on_.data()}, "/dev/null", on_.data() / "said"),
+             0);
     absl::PrintF("%s", Must(ReadFile(on_.data() / "said", kMiB)));
   }
 
@@ -86,7 +106,8 @@ class Experiment {
     std::map<std::string, std::vector<double>> times;
     for (int round = 0; round < 15; ++round) {
       for (const std::string& program : programs) {
-        const v1::Submission record = Judge(round % 2 == 0 ? on_ : off_, {.program = program, .limit_seconds = 10});
+        const v1::Submission record =
+            Judge(round % 2 == 0 ? on_ : off_, {.program = program, .limit_seconds = 10});
         times[program].push_back(absl::ToDoubleSeconds(FromProto(record.program().cpu_time())));
       }
     }
@@ -100,7 +121,8 @@ class Experiment {
     return trials;
   }
 
-  // In each round, both servers in turn judge `repeats` of each trial, without and with a neighbour.
+  // In each round, both servers in turn judge `repeats` of each trial, without and with a
+  // neighbour.
   void Compare(const std::vector<Trial>& kinds, int repeats, int rounds) const {
     std::vector<Trial> trials;
     for (int i = 0; i < repeats; ++i) trials.insert(trials.end(), kinds.begin(), kinds.end());
@@ -111,15 +133,18 @@ class Experiment {
     for (int round = 0; round < rounds; ++round) {
       std::ranges::shuffle(trials, random);
       for (const bool noisy : {false, true}) {
-        const std::vector<std::jthread> neighbour = noisy ? StartNeighbour() : std::vector<std::jthread>();
-        for (const RunningServer* server : {&on_, &off_}) JudgeAll(*server, trials, tallies[{noisy, server}]);
+        std::optional<Neighbour> neighbour;
+        if (noisy) neighbour.emplace();
+        for (const RunningServer* server : {&on_, &off_})
+          JudgeAll(*server, trials, tallies[{noisy, server}]);
       }
     }
     for (const bool noisy : {false, true}) {
       const Tally& on = tallies[{noisy, &on_}];
       const Tally& off = tallies[{noisy, &off_}];
-      absl::PrintF("%s a neighbour: scaling takes %+.1f%% CPU\n  on:  %s\n  off: %s\n", noisy ? "with" : "without",
-                   100 * ((on.cpu_seconds / off.cpu_seconds) - 1), Describe(on), Describe(off));
+      absl::PrintF("%s a neighbour: scaling takes %+.1f%% CPU\n  on:  %s\n  off: %s\n",
+                   noisy ? "with" : "without", 100 * ((on.cpu_seconds / off.cpu_seconds) - 1),
+                   Describe(on), Describe(off));
     }
   }
 
@@ -129,13 +154,17 @@ class Experiment {
     request.mutable_program()->set_file_name(trial.program);
     request.mutable_program()->set_source(Must(ReadFile(programs_ / trial.program, kMiB)));
     v1::ProblemDefinition& problem = *request.mutable_definition();
-    *problem.mutable_limits()->mutable_cpu_time() = ToProto(absl::Milliseconds(std::round(1000 * trial.limit_seconds)));
+    *problem.mutable_limits()->mutable_cpu_time() =
+        ToProto(absl::Milliseconds(std::round(1000 * trial.limit_seconds)));
     problem.mutable_limits()->set_memory_bytes(256 * kMiB);
-    problem.add_tests()->set_answer("done\n");
+    problem.add_tests()->set_input("");
+    problem.mutable_tests(0)->set_answer("done\n");
     v1::WaitSubmissionRequest wait;
     wait.set_name(Must(server.client().Call<v1::Submission>(request)).name());
     v1::Submission record = Must(server.client().Call<v1::Submission>(wait));
-    CHECK(record.verdict() == v1::VERDICT_ACCEPTED || record.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED) << record.reason();
+    CHECK(record.verdict() == v1::VERDICT_ACCEPTED ||
+          record.verdict() == v1::VERDICT_TIME_LIMIT_EXCEEDED)
+        << record.reason();
     return record;
   }
 
@@ -149,9 +178,11 @@ class Experiment {
       ++tally.judged;
       tally.uncertain += record.program().time_uncertain() ? 1 : 0;
       tally.reruns += record.program().tests(0).execution().reruns();
-      if ((record.verdict() == v1::VERDICT_ACCEPTED) != trial.should_pass) ++tally.flips[{trial.program, trial.should_pass}];
+      if ((record.verdict() == v1::VERDICT_ACCEPTED) != trial.should_pass)
+        ++tally.flips[{trial.program, trial.should_pass}];
     });
-    absl::SleepFor(absl::Milliseconds(20));  // Until the last program's time has reached its parents.
+    absl::SleepFor(
+        absl::Milliseconds(20));  // Until the last program's time has reached its parents.
     tally.cpu_seconds += CpuSeconds(server);
   }
 
@@ -162,7 +193,8 @@ class Experiment {
       flips += count;
       absl::StrAppend(&kinds, "; ", kind.first, kind.second ? " failed " : " passed ", count);
     }
-    return absl::StrFormat("%d of %d flipped, %d uncertain, %d reruns%s", flips, tally.judged, tally.uncertain, tally.reruns, kinds);
+    return absl::StrFormat("%d of %d flipped, %d uncertain, %d reruns%s", flips, tally.judged,
+                           tally.uncertain, tally.reruns, kinds);
   }
 
   const Path programs_;
@@ -183,8 +215,10 @@ int main(int argc, char** argv) {
     return true;
   };
   const assay::bench::Experiment experiment(argv[1], std::filesystem::absolute(argv[2]));
-  if (wanted("flips")) experiment.Compare(experiment.NearLimit({"arithmetic.c", "cache.c", "memory.c"}), 5, rounds);
-  if (wanted("languages")) experiment.Compare(experiment.NearLimit({"paths.py", "Counts.java"}), 2, rounds);
+  if (wanted("flips"))
+    experiment.Compare(experiment.NearLimit({"arithmetic.c", "cache.c", "memory.c"}), 5, rounds);
+  if (wanted("languages"))
+    experiment.Compare(experiment.NearLimit({"paths.py", "Counts.java"}), 2, rounds);
   if (!wanted("cost")) return 0;
   std::vector<Trial> quick;
   for (const char* program : {"arithmetic.c", "cache.c", "memory.c", "paths.py", "Counts.java"}) {
@@ -193,5 +227,6 @@ int main(int argc, char** argv) {
   absl::PrintF("programs far below a limit of 1 s\n");
   experiment.Compare(quick, 1, rounds);
   absl::PrintF("a program that never ends\n");
-  experiment.Compare({{.program = "endless.c", .limit_seconds = 1, .should_pass = false}}, 2, (rounds + 1) / 2);
+  experiment.Compare({{.program = "endless.c", .limit_seconds = 1, .should_pass = false}}, 2,
+                     (rounds + 1) / 2);
 }

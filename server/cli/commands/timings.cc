@@ -10,8 +10,8 @@
 #include "server/cli/print.h"
 #include "server/cli/session.h"
 #include "server/cli/timings_page.h"
-#include "server/status/status.h"
 #include "server/cli/timings_tables.h"
+#include "server/status/status.h"
 
 namespace assay {
 namespace {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -25,6 +24,7 @@
 #include "server/os/fd.h"
 #include "server/sandbox/helper/executable.h"
 #include "server/sandbox/helper/root.h"
+#include "server/sandbox/helper/steady_timing.h"
 #include "server/sandbox/helper/system.h"
 #include "server/sandbox/helper/tracing.h"
 #include "server/sandbox/helper/watch.h"
@@ -62,14 +62,6 @@ std::optional<ReceivedRequest> Receive(int socket) {
                          std::move(work_files)};
 }
 
-// The program inherits it. If the cpuset has lost that CPU meanwhile, the run takes any.
-void PinTo(int cpu) {
-  if (cpu < 0) return;
-  cpu_set_t mask{};
-  CPU_SET(cpu, &mask);
-  sched_setaffinity(0, sizeof mask, &mask);
-}
-
 // Has the server fill /data. Returns false if it has closed the socket.
 bool ReceiveDataFiles(int socket) {
   const Fd folder = MountData();
@@ -98,7 +90,7 @@ void MaskChildSignal(int how) {
 void Execute(const Setup& setup, const ReceivedRequest& run, const Fd& traced) {
   MaskChildSignal(SIG_UNBLOCK);
   PlaceDescriptors(run.descriptors);
-  Must(setsid(), "start a session");
+  Must(setpgid(0, 0), "start a process group");
   setup.limits.Apply(run.request);
   // Attaching would need CAP_SYS_PTRACE once the user has changed.
   eventfd_t ready = 0;
@@ -135,7 +127,7 @@ Fd CopyIfFile(const Fd& fd, int lowest_number) {
 }
 
 // Errors in the program's set-up come back on a pipe that exec closes.
-Report RunProgram(const Setup& setup, ReceivedRequest& run) {
+Report RunProgram(const Setup& setup, ReceivedRequest& run, const cpu_set_t& all_cpus) {
   // A language's runtime is outside /program, and costs as little as a library.
   const bool is_own = std::string_view(run.arguments[0]).starts_with("/program/");
   const ExecutableSizes executable =
@@ -168,7 +160,8 @@ Report RunProgram(const Setup& setup, ReceivedRequest& run) {
                                .request = run.request,
                                .budget = budget,
                                .executable = executable,
-                               .traces_threads = is_own},
+                               .traces_threads = is_own,
+                               .all_cpus = all_cpus},
                               setup.meter, setup.monitor, setup.socket);
   std::array<char, sizeof Report().error> text{};
   if (Must(read(errors.get(), text.data(), text.size() - 1), "read") > 0)
@@ -179,19 +172,24 @@ Report RunProgram(const Setup& setup, ReceivedRequest& run) {
 }  // namespace
 
 InitExit ServeOneRun(const Setup& setup) {
+  Must(setsid(), "start a session");
   MountProcAndScratch();
   eventfd_t taken = 0;
   Must(eventfd_read(setup.request_lock, &taken), "take the request lock");
   std::optional<ReceivedRequest> run = Receive(setup.socket);
   if (!run) return kShutDown;
-  PinTo(run->request.cpu);
+  const cpu_set_t all_cpus = PinTo(run->request.cpu);
+  if (run->request.has_priority != 0) RaisePriority();
+  if (run->request.is_probe != 0) {
+    return SendMessage(setup.socket, BytesOf(Report{.probe = Probe()})) ? kLockHeld : kShutDown;
+  }
   for (size_t i = 0; i + 1 < run->mounts.size(); i += 2) {
     MountFolder(run->mounts[i], run->mounts[i + 1]);
   }
   if (run->request.has_data_files != 0 && !ReceiveDataFiles(setup.socket)) return kShutDown;
   EnterRoot(run->request.scratch_bytes, run->request.link_program_files != 0);
 
-  const Report report = RunProgram(setup, *run);
+  const Report report = RunProgram(setup, *run, all_cpus);
 
   const Fd scratch = Open("/tmp", O_RDONLY);
   const int attached = scratch.get();

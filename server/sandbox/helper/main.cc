@@ -15,7 +15,6 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/eventfd.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -36,6 +35,7 @@
 #include "server/sandbox/helper/init.h"
 #include "server/sandbox/helper/root.h"
 #include "server/sandbox/helper/sampling_meter.h"
+#include "server/sandbox/helper/steady_timing.h"
 #include "server/sandbox/helper/system.h"
 
 namespace assay::box {
@@ -47,15 +47,6 @@ constexpr int kSocket = kMaxDescriptors;
 void ReserveDescriptors() {
   const Fd null(Must(fcntl(Open("/dev/null", O_RDWR).get(), F_DUPFD_CLOEXEC, kSocket), "copy"));
   for (int fd = 0; fd < kSocket; ++fd) Must(dup2(null.get(), fd), "reserve a descriptor");
-}
-
-// Random addresses, and huge pages that come and go, make equal runs take unequal times. Programs
-// inherit both settings. A host that refuses one can still judge.
-void FixMemoryLayout() {
-  // In the usual layout, mappings would then start right below the stack's limit, where a local array
-  // that is too large would overwrite them instead of faulting.
-  personality(ADDR_NO_RANDOMIZE | ADDR_COMPAT_LAYOUT);
-  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 }
 
 // Has the kernel kill this init when the helper dies. An init that outlived it would keep the

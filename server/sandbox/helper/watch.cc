@@ -106,6 +106,7 @@ class Watcher {
   void Measure() { usage_ = meter_.Measure(monitor_.output_may_be_readable()); }
 
   void Sample() {
+    if (samples_ == 0) sched_setaffinity(0, sizeof run_.all_cpus, &run_.all_cpus);
     // A paused machine shows in no process's statistics, only in how late the init woke.
     if (const int64_t late = report_.wall_ns - next_sample_ns_; late > 50 * kMillisecond) {
       late_ns_ += late;

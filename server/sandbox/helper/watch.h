@@ -1,6 +1,7 @@
 #ifndef SERVER_SANDBOX_HELPER_WATCH_H_
 #define SERVER_SANDBOX_HELPER_WATCH_H_
 
+#include <sched.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -21,6 +22,8 @@ struct StartedRun {
   const ExecutableSizes& executable;
   // Not for a language's runtime, which checks its own stacks and may fault on purpose.
   bool traces_threads = false;
+  // The init starts on the program's CPU, which is quickest for a short run, and then leaves it.
+  cpu_set_t all_cpus;
 };
 
 // Waits until the program ends, a limit is reached or `socket` is readable. Then kills every other
