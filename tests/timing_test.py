@@ -36,7 +36,7 @@ def test_the_first_calibration_sets_the_speed_that_limits_are_for(assay):
     first = assay.json("calibrate", *QUICKLY)
     assert (first["limitsSpeed"], first["timeFactor"]) == (first["speed"], 1)
     assert min(first["quiet"].values()) > 0
-    assert assay.json("calibrate", *QUICKLY)["limitsSpeed"] == first["speed"]
+    assert assay.json("calibrate", *QUICKLY)["timeFactor"] == 1
     said = assay("calibrate", *QUICKLY, "--limits-speed", "100")
     assert "fit for a contest" in said
     assert "divided by 4.00" in said

@@ -254,7 +254,8 @@ class DataChecker {
       const bool passes = checked.check && Passes(checked.check->verdict);
       return passes ? ProblemError("nonsense is accepted") : absl::OkStatus();
     }
-    if (test.reference_time > FromProto(ReferenceLimits(task_).cpu_time())) {
+    ASSIGN_OR_RETURN(const TimeScale scale, host_.timing.Scale());
+    if (test.reference_time > FromProto(ReferenceLimits(task_).cpu_time()) * scale.factor) {
       return ProblemError("the reference solution is slower than the time limit");
     }
     RETURN_IF_ERROR(Expect(true, test, test.answer, "the reference answer is rejected"));

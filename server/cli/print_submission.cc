@@ -1,7 +1,6 @@
 #include "server/cli/print_submission.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <map>
 #include <span>
@@ -14,6 +13,7 @@
 #include "server/os/file.h"
 #include "server/text/counted.h"
 #include "server/text/escape.h"
+#include "server/wire/time.h"
 
 namespace assay {
 namespace {
@@ -23,7 +23,10 @@ constexpr size_t kShownLines = 20;
 // For an Execution or a ProgramResult. Empty if scaling made no difference worth a word.
 template <typename Timed>
 std::string FormatScaling(const Timed& timed) {
-  const bool differs = timed.has_scaled_cpu_time() && std::abs(timed.time_factor() - 1) >= 0.02;
+  const bool differs =
+      timed.has_scaled_cpu_time() &&
+      absl::AbsDuration(FromProto(timed.scaled_cpu_time()) - FromProto(timed.cpu_time())) >
+          FromProto(timed.cpu_time()) / 50;
   if (!differs && !timed.time_uncertain()) return "";
   return absl::StrCat("counts as ", FormatDuration(timed.scaled_cpu_time()),
                       timed.time_uncertain() ? ", uncertain" : "");

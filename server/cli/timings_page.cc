@@ -50,7 +50,7 @@ table.list { table-layout: auto; min-width: 0 }
 .list .text { text-align: left }
 </style>
 <h1>Timings</h1>
-<p>A language's row has its accepted programs, by CPU time on their slowest test. The scale is
+<p>A language's row has its accepted programs, by measured CPU time on their slowest test. The scale is
 logarithmic. The <b class="limit">solid line</b> is that language's limit, and the
 <b class="reference">dashed line</b> the reference's median. Headroom is the limit divided by the
 slowest.</p>

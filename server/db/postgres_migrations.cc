@@ -181,8 +181,16 @@ constexpr auto kPostgresMigrations = std::to_array<Migration>({
     )sql"},
     {.version = 6, .sql = R"sql(
       ALTER TABLE submissions ADD COLUMN near_limit BIGINT;
-      CREATE TABLE calibrations (host TEXT PRIMARY KEY, calibration BYTEA NOT NULL);
-      CREATE TABLE derived_limits (name TEXT PRIMARY KEY, cpu_ns BIGINT NOT NULL);
+      CREATE TABLE calibrations (
+        host TEXT PRIMARY KEY,
+        first_time_us BIGINT NOT NULL,
+        calibration BYTEA NOT NULL
+      );
+      CREATE TABLE derived_limits (
+        name TEXT PRIMARY KEY,
+        cpu_ns BIGINT NOT NULL,
+        left_out BIGINT NOT NULL
+      );
       INSERT INTO counters VALUES ('limits_speed', 0);
     )sql"},
 });

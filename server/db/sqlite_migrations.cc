@@ -160,10 +160,15 @@ constexpr auto kSqliteMigrations = std::to_array<Migration>({
       ALTER TABLE submissions ADD COLUMN near_limit INTEGER;  -- 1 or null.
       CREATE TABLE calibrations (
         host TEXT PRIMARY KEY,
+        first_time_us INTEGER NOT NULL,
         calibration BLOB NOT NULL  -- An assay.v1.Calibration.
       ) STRICT;
-      CREATE TABLE derived_limits (name TEXT PRIMARY KEY, cpu_ns INTEGER NOT NULL) STRICT;
-      INSERT INTO counters VALUES ('limits_speed', 0);  -- In thousandths.
+      CREATE TABLE derived_limits (
+        name TEXT PRIMARY KEY,
+        cpu_ns INTEGER NOT NULL,
+        left_out INTEGER NOT NULL
+      ) STRICT;
+      INSERT INTO counters VALUES ('limits_speed', 0);  -- In thousandths, if it is stated.
     )sql"},
 });
 static_assert(kSqliteMigrations.back().version == kSchemaVersion);

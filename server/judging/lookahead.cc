@@ -14,6 +14,7 @@ Lookahead::~Lookahead() {
 
 absl::StatusOr<TestRun> Lookahead::Get(int index) {
   was_asked_[index] = true;
+  wanted_ = index;
   const bool is_started = running_.contains(index) || ended_.contains(index);
   // After a jump, as over the rest of a failed group, the guesses so far were wrong.
   Abandon([&](int other) { return !is_started || other < index; });
@@ -25,17 +26,23 @@ absl::StatusOr<TestRun> Lookahead::Get(int index) {
       Start(index);
     }
   }
-  Ended ended = is_started || running_.contains(index) ? Await(index) : Run(index, stop_);
-  last_was_slow_ = ended.was_slow;
-  return std::move(ended.run);
+  std::optional<Ended> ended = Await(index);
+  if (!ended) {
+    Abandon([](int) { return true; });
+    GiveBackSlots();
+    ended = Run(index, /*is_beside_others=*/false, stop_);
+  }
+  last_was_slow_ = ended->was_slow;
+  return std::move(ended->run);
 }
 
-Lookahead::Ended Lookahead::Run(int index, const StopToken& stop) const {
+Lookahead::Ended Lookahead::Run(int index, bool is_beside_others, const StopToken& stop) const {
   const absl::Time start = absl::Now();
-  return {.run = run_(index, stop), .was_slow = absl::Now() - start > patience_[index]};
+  return {.run = run_(index, is_beside_others, stop),
+          .was_slow = absl::Now() - start > patience_[index]};
 }
 
-Lookahead::Ended Lookahead::Await(int index) {
+std::optional<Lookahead::Ended> Lookahead::Await(int index) {
   const auto is_overdue = [this](const auto& test) {
     return absl::Now() - test.second.start > patience_[test.first];
   };
@@ -46,7 +53,7 @@ Lookahead::Ended Lookahead::Await(int index) {
     CollectEnded();
     if (alone) {
       Abandon([&](int other) { return other != index; });
-    } else {
+    } else if (running_.contains(index)) {
       StartMore(index);
     }
     GiveBackSlots();
@@ -54,31 +61,40 @@ Lookahead::Ended Lookahead::Await(int index) {
       failed_.erase(index);
       return std::move(ended.mapped());
     }
+    if (!running_.contains(index)) return std::nullopt;
     const absl::MutexLock lock(mutex_);
     mutex_.AwaitWithTimeout(absl::Condition(&has_news), StopToken::kPollInterval);
   }
 }
 
 void Lookahead::Start(int index) {
-  const auto work = [this, index](const std::stop_token& abandoned) {
-    Ended ended =
-        Run(index, StopToken([&] { return abandoned.stop_requested() || stop_.requested(); }));
+  const absl::Time start = absl::Now();
+  const auto work = [this, index,
+                     end = start + patience_[index]](const std::stop_token& abandoned) {
+    // It watches its own time, since the asker may be busy with other things than Await.
+    std::atomic<bool> expired = false;
+    const StopToken stop([&] {
+      if (wanted_ != index && absl::Now() > end) expired = true;
+      return expired || abandoned.stop_requested() || stop_.requested();
+    });
+    Ended ended = Run(index, /*is_beside_others=*/true, stop);
     const absl::MutexLock lock(mutex_);
-    uncollected_[index] = std::move(ended);
+    uncollected_[index] = expired ? std::nullopt : std::optional(std::move(ended));
   };
-  running_[index] = {.start = absl::Now(), .thread = std::jthread(work)};
+  running_[index] = {.start = start, .thread = std::jthread(work)};
 }
 
 void Lookahead::CollectEnded() {
-  std::map<int, Ended> news;
+  std::map<int, std::optional<Ended>> news;
   {
     const absl::MutexLock lock(mutex_);
     news.swap(uncollected_);
   }
   for (auto& [index, ended] : news) {
     running_.erase(index);
-    if (!ended.run.ok() || !Passes(ended.run->result.verdict())) failed_.insert(index);
-    ended_[index] = std::move(ended);
+    if (!ended) continue;
+    if (!ended->run.ok() || !Passes(ended->run->result.verdict())) failed_.insert(index);
+    ended_[index] = *std::move(ended);
   }
 }
 

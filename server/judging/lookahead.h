@@ -1,8 +1,10 @@
 #ifndef SERVER_JUDGING_LOOKAHEAD_H_
 #define SERVER_JUDGING_LOOKAHEAD_H_
 
+#include <atomic>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <thread>
 #include <utility>
@@ -22,8 +24,9 @@ namespace assay {
 // same results as if each test ran only then. For one thread.
 class Lookahead {
  public:
-  // It is called on other threads.
-  using RunTest = std::function<absl::StatusOr<TestRun>(int index, const StopToken&)>;
+  // Beside others, it is called on a thread of its own.
+  using RunTest =
+      std::function<absl::StatusOr<TestRun>(int index, bool is_beside_others, const StopToken&)>;
 
   // `patience` says for how long each test may run beside others. Once one takes longer, tests run
   // alone until one is quick again. A test with none never runs early.
@@ -51,8 +54,9 @@ class Lookahead {
     bool was_slow = false;
   };
 
-  Ended Run(int index, const StopToken& stop) const;
-  Ended Await(int index);
+  Ended Run(int index, bool is_beside_others, const StopToken& stop) const;
+  // Nothing if the test has not been started, or ran out of patience before it was asked for.
+  std::optional<Ended> Await(int index);
   void Start(int index);
   void CollectEnded();
   void StartMore(int wanted);
@@ -78,8 +82,9 @@ class Lookahead {
   int borrowed_ = 0;
   bool last_was_slow_ = false;
 
+  std::atomic<int> wanted_ = -1;
   absl::Mutex mutex_;
-  std::map<int, Ended> uncollected_ ABSL_GUARDED_BY(mutex_);
+  std::map<int, std::optional<Ended>> uncollected_ ABSL_GUARDED_BY(mutex_);
   std::map<int, Running> running_;
 };
 

@@ -31,7 +31,7 @@ int CountSpare(SpareSlots& spare) {
 class LookaheadTest : public testing::Test {
  protected:
   void GetFirst(absl::Duration patience) {
-    const auto run = [this](int index, const StopToken& stop) -> absl::StatusOr<TestRun> {
+    const auto run = [this](int index, bool, const StopToken& stop) -> absl::StatusOr<TestRun> {
       if (index == 0) {
         EXPECT_TRUE(started_.WaitForNotificationWithTimeout(kLong));
         meanwhile_();
@@ -78,6 +78,23 @@ TEST_F(LookaheadTest, AJobThatStartsGetsItsSlotBack) {
   EXPECT_EQ(CountSpare(spare_), 1);
 }
 
+TEST_F(LookaheadTest, ASlowEarlyTestStopsByItselfAndRunsAloneOnceItIsAskedFor) {
+  const auto run = [this](int index, bool is_beside_others,
+                          const StopToken& stop) -> absl::StatusOr<TestRun> {
+    if (index == 0) started_.WaitForNotification();
+    if (index == 0 || !is_beside_others) return RunNamed(index);
+    started_.Notify();
+    while (!stop.requested()) absl::SleepFor(absl::Milliseconds(1));
+    stopped_.Notify();
+    return absl::CancelledError();
+  };
+  Lookahead lookahead(run, {kLong, absl::Milliseconds(200)}, spare_, stop_);
+  ASSERT_TRUE(lookahead.Get(0).ok());
+  AwaitStop();
+  spare_.Take();
+  EXPECT_EQ(lookahead.Get(1).value().result.name(), "1");
+}
+
 TEST_F(LookaheadTest, AnyOrderOfAskingGetsEachTestsOwnResultWithinTheSlots) {
   std::mt19937 random(17);  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
   for (int round = 0; round < 200; ++round) {
@@ -93,8 +110,9 @@ TEST_F(LookaheadTest, AnyOrderOfAskingGetsEachTestsOwnResultWithinTheSlots) {
     if (round % 3 == 0) std::ranges::shuffle(order, random);
     std::atomic<int> running = 0;
     std::atomic<int> asked = -1;
-    const auto run = [&](int index, const StopToken& stop) -> absl::StatusOr<TestRun> {
-      EXPECT_LE(++running, slots);
+    const auto run = [&](int index, bool is_beside_others,
+                         const StopToken& stop) -> absl::StatusOr<TestRun> {
+      EXPECT_LE(++running, is_beside_others ? slots : 1);
       EXPECT_TRUE(fates[index] != 2 || index == asked);
       absl::SleepFor(absl::Microseconds(40 * fates[index]));
       --running;

@@ -139,7 +139,9 @@ absl::StatusOr<v1::RunProgramResponse> RunProgram(const Task& task, const HostTo
       return CompareWithExpected(task, request, output);
     };
   }
-  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
+  // Whoever gives a limit on the wall clock means this host's own seconds.
+  ASSIGN_OR_RETURN(const TimeScale scale,
+                   request.options().has_wall_time() ? TimeScale() : host.timing.Scale());
   const TestRunner test_runner(
       host.runner, *std::move(build.executable),
       WithAllowance(limits, host.languages.AllowanceOf(id, task.description)), scale,

@@ -52,10 +52,12 @@ void RecordScore(const Score& score, const std::map<int, v1::TestResult>& result
 
 // The result has no outputs, since many may wait to be asked for.
 absl::StatusOr<TestRun> LoadAndRun(const Task& task, const TestSubject& subject, int index,
-                                   const StopToken& stop) {
+                                   bool is_beside_others, const StopToken& stop) {
   ASSIGN_OR_RETURN(const Case test, LoadTestUnlessInvalid(task, index, stop));
-  ASSIGN_OR_RETURN(TestRun run, BlameProblem("test " + task.description.tests(index),
-                                             subject.RunTest(task, test, stop)));
+  ASSIGN_OR_RETURN(TestRun run,
+                   BlameProblem("test " + task.description.tests(index),
+                                is_beside_others ? subject.RunBesideOthers(task, test, stop)
+                                                 : subject.RunTest(task, test, stop)));
   if (task.tests[index].is_sample) {
     ASSIGN_OR_RETURN(*run.result.mutable_sample(),
                      BlameHost("cannot read a sample",

@@ -195,13 +195,20 @@ absl::StatusOr<TestRun> TestRunner::RunPasses(const Task& task, const Case& test
 }
 
 TestRunner TestRunner::WithTimeFactor(double factor) const {
-  v1::Limits limits = limits_;
-  *limits.mutable_cpu_time() = ToProto(FromProto(limits.cpu_time()) * factor);
-  return {*runner_, executable_, limits, scale_, options_};
+  TestRunner scaled = *this;
+  *scaled.limits_.mutable_cpu_time() = ToProto(FromProto(limits_.cpu_time()) * factor);
+  return scaled;
 }
 
-// In half of the limit, the others cannot cost it much more than kBorderline allows for. And they
-// have ended long before it needs a probe, which they could slow.
+absl::StatusOr<TestRun> TestRunner::RunBesideOthers(const Task& task, const Case& test,
+                                                    const StopToken& stop) const {
+  TestRunner beside = *this;
+  beside.is_beside_others_ = true;
+  return beside.RunTest(task, test, stop);
+}
+
+// In half of the limit, the others cannot cost it more than kLossToOtherTests and kBorderline allow
+// for. And they have ended long before it needs a probe, which they could slow.
 absl::Duration TestRunner::TimeBesideOthers(const Test& test) const {
   return FromProto(limits_.cpu_time()) * test.settings.time_factor * scale_.factor / 2;
 }
@@ -223,6 +230,7 @@ absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
   const RunLimits limits = ToRunLimits(output_bytes);
   RunSpec spec = executable_.Spec(limits, arguments);
   spec.limits.processes = limits.processes;
+  spec.fixes_memory_layout = true;
   const absl::Duration limit = limits.cpu_time * scale_.factor;
   if (scale_.quiet) spec.probe_above = limit;
 
@@ -231,11 +239,10 @@ absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
   TimeDecision decision;
   int run_count = 0;
   for (int round = 0; decision.outcome == TimeDecision::Outcome::kRunAgain; ++round) {
-    spec.limits.cpu_time = limit * decision.stop;
-    if (!options_.has_wall_time()) {
-      spec.limits.wall_time =
-          limits.wall_time * std::max(1.0, scale_.factor * decision.stop / kBorderline);
-    }
+    const bool is_beside_others = is_beside_others_ && timed.empty();
+    spec.limits.cpu_time = limit * (decision.stop + (is_beside_others ? kLossToOtherTests : 0));
+    spec.limits.wall_time =
+        limits.wall_time * std::max(1.0, scale_.factor * decision.stop / kBorderline);
     spec.probe_before = spec.has_priority = scale_.quiet && !timed.empty();
     ASSIGN_OR_RETURN(CheckedRun checked, run_once(spec));
     RunResult& run = checked.run;
@@ -245,6 +252,7 @@ absl::StatusOr<CheckedRun> TestRunner::RunWithReruns(int64_t output_bytes,
     if (round == 0 && !checked.check && WasKilledFromOutside(run)) continue;
     if (run.cpu_time <= limit || FailsRegardlessOfTime(checked)) return checked;
     timed.push_back(ToTimedRun(run, limit, scale_));
+    timed.back().ran_beside_other_tests = is_beside_others;
     over_limit.push_back(std::move(checked));
     decision = DecideOnTime(timed);
   }

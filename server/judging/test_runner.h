@@ -43,7 +43,11 @@ class TestSubject {
                                           const StopToken& stop) const = 0;
   // Whether the test passes without being tried.
   virtual bool LeavesOut(const Test& /*test*/) const { return false; }
-  // For how long the test may run beside others of the same subject.
+  // The same as RunTest, while others of the same subject may run for up to TimeBesideOthers.
+  virtual absl::StatusOr<TestRun> RunBesideOthers(const Task& task, const Case& test,
+                                                  const StopToken& stop) const {
+    return RunTest(task, test, stop);
+  }
   virtual absl::Duration TimeBesideOthers(const Test& /*test*/) const {
     return absl::ZeroDuration();
   }
@@ -78,6 +82,8 @@ class TestRunner final : public TestSubject {
   absl::StatusOr<TestRun> RunTest(const Task& task, const Case& test,
                                   const StopToken& stop) const override;
 
+  absl::StatusOr<TestRun> RunBesideOthers(const Task& task, const Case& test,
+                                          const StopToken& stop) const override;
   absl::Duration TimeBesideOthers(const Test& test) const override;
 
   // The same program with this many times the time limit.
@@ -107,6 +113,7 @@ class TestRunner final : public TestSubject {
   v1::Limits limits_;
   TimeScale scale_;
   v1::RunOptions options_;
+  bool is_beside_others_ = false;
 };
 
 }  // namespace assay

@@ -26,6 +26,10 @@ struct Timing {
   SolutionRuns runs;
 };
 
+bool BoundsTheLimit(const Solution& solution) {
+  return !solution.fast_tests.empty() && !solution.is_answers;
+}
+
 // A solution that does not finish says nothing of the limit.
 absl::StatusOr<Timing> TimeSolution(const Task& task, const TestRunner& test_runner,
                                     const Solution& solution, const StopToken& stop) {
@@ -70,7 +74,7 @@ absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools
   std::vector<Timing> timings(task.solutions.size());
   const auto time = [&](int64_t i) {
     const Solution& solution = task.solutions[i];
-    if (solution.fast_tests.empty() || solution.is_answers) return absl::OkStatus();
+    if (!BoundsTheLimit(solution)) return absl::OkStatus();
     const absl::StatusOr<const Language*> language = compiler.LanguageOf(solution.code, stop);
     if (IsFault(Fault::kHostSetup, language.status())) {
       lacks_language = true;
@@ -102,31 +106,54 @@ absl::StatusOr<absl::Duration> DeriveTimeLimit(const Task& task, const HostTools
   return std::max(rules.step, absl::Ceil(slowest * rules.fast_factor, rules.step));
 }
 
+// The cache lets jobs that come together on this host wait for one derivation.
+absl::StatusOr<absl::Duration> DeriveOnce(
+    const Task& task, const HostTools& host, const std::string& key,
+    absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive, const StopToken& stop) {
+  const auto derive_text = [&]() -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const absl::Duration limit, derive());
+    return absl::FormatDuration(limit);
+  };
+  ASSIGN_OR_RETURN(const Content cached,
+                   host.cache.GetText("derived-limit-" + key, derive_text, stop));
+  ASSIGN_OR_RETURN(const std::string text, cached.Read(kMiB));
+  if (absl::Duration limit; absl::ParseDuration(text, &limit)) return limit;
+  return absl::DataLossError("the cached time limit of " + task.id() +
+                             " is damaged; delete the cache");
+}
+
+absl::StatusOr<absl::Duration> SettledTimeLimit(const Task& task, const HostTools& host,
+                                                RunsBySolution* runs, const StopToken& stop) {
+  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
+  std::string name = task.revision();
+  // A limit for a machine of one speed is none for another.
+  if (scale.stated_speed) absl::StrAppend(&name, "-at-", *scale.stated_speed);
+  ASSIGN_OR_RETURN(const std::optional<DerivedLimit> stored, host.timing.FindLimit(name));
+  if (stored && stored->left_out == 0) return stored->cpu_time;
+
+  CodeCompiler compiler(task, host);
+  DerivedLimit own = {
+      .left_out = std::ranges::count_if(task.solutions, [&](const Solution& solution) {
+        return BoundsTheLimit(solution) &&
+               IsFault(Fault::kHostSetup, compiler.LanguageOf(solution.code, stop).status());
+      })};
+  if (stored && stored->left_out <= own.left_out) return stored->cpu_time;
+  const std::string key = own.left_out == 0 ? name : absl::StrCat(name, "-without-", own.left_out);
+  ASSIGN_OR_RETURN(
+      own.cpu_time,
+      DeriveOnce(
+          task, host, key, [&] { return DeriveTimeLimit(task, host, scale, runs, stop); }, stop));
+  ASSIGN_OR_RETURN(const DerivedLimit settled, host.timing.SettleLimit(name, own));
+  return settled.cpu_time;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop,
                                     RunsBySolution* runs) {
   v1::Limits limits = task.description.limits();
   if (limits.has_cpu_time()) return limits;
-  ASSIGN_OR_RETURN(const TimeScale scale, host.timing.Scale());
-  // A limit for a machine of one speed is none for another.
-  const std::string name = scale.limits_speed == 0
-                               ? task.revision()
-                               : absl::StrCat(task.revision(), "-at-", scale.limits_speed);
-  const auto derive = [&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const absl::Duration limit, DeriveTimeLimit(task, host, scale, runs, stop));
-    return absl::FormatDuration(limit);
-  };
-  // The cache lets jobs that come together on this host wait for one derivation.
-  const auto derive_once = [&]() -> absl::StatusOr<absl::Duration> {
-    ASSIGN_OR_RETURN(const Content cached,
-                     host.cache.GetText("derived-limit-" + name, derive, stop));
-    ASSIGN_OR_RETURN(const std::string text, cached.Read(kMiB));
-    if (absl::Duration limit; absl::ParseDuration(text, &limit)) return limit;
-    return absl::DataLossError("the cached time limit of " + task.id() +
-                               " is damaged; delete the cache");
-  };
-  ASSIGN_OR_RETURN(const absl::Duration limit, host.timing.SettleLimit(name, derive_once));
+  ASSIGN_OR_RETURN(const absl::Duration limit, SettledTimeLimit(task, host, runs, stop));
   *limits.mutable_cpu_time() = ToProto(limit);
   return limits;
 }

@@ -16,8 +16,8 @@ using SolutionRuns = std::map<std::string, TestRun>;
 using RunsBySolution = std::map<const Solution*, SolutionRuns>;
 
 // A task's limits, before any allowance. One without a time limit gets it from the times of its
-// solutions, as its format says. That is done once for a revision, for all hosts. If this call does
-// it, `runs` gets what they did.
+// solutions, as its format says. That is done once for a revision, for all hosts, and again only by
+// one that has more of their languages. If this call does it, `runs` gets what they did.
 absl::StatusOr<v1::Limits> LimitsOf(const Task& task, const HostTools& host, const StopToken& stop,
                                     RunsBySolution* runs = nullptr);
 

@@ -99,10 +99,20 @@ TEST_F(TimeLimitTest, IsCachedByRevisionButAFailureIsNot) {
 
 TEST_F(TimeLimitTest, IsDerivedFromScaledTimesUnlessAnotherHostHasSettledIt) {
   AddSolution("a.py");
-  host_.timing.limits[task_.revision()] = absl::Seconds(9);
+  host_.timing.limits[task_.revision()] = {.cpu_time = absl::Seconds(9)};
   EXPECT_EQ(TimeLimit({}), "9s");
-  host_.timing.scale = {.factor = 3, .limits_speed = 1.5};
+  host_.timing.scale = {.factor = 3, .stated_speed = 1.5};
   EXPECT_EQ(TimeLimit({Right(2900), Right(0)}), "2s");
+}
+
+TEST_F(TimeLimitTest, IsDerivedAgainOnlyByAHostWithMoreOfTheLanguages) {
+  AddSolution("a.py");
+  AddSolution("absent.java");
+  host_.timing.limits[task_.revision()] = {.cpu_time = absl::Seconds(9), .left_out = 1};
+  EXPECT_EQ(TimeLimit({}), "9s");
+  host_.timing.limits[task_.revision()].left_out = 2;
+  EXPECT_EQ(TimeLimit({Right(900), Right(0)}), "2s");
+  EXPECT_EQ(host_.timing.limits[task_.revision()].left_out, 1);
 }
 
 TEST_F(TimeLimitTest, BlamesTheHostOnlyIfItLacksALanguageOrASandbox) {

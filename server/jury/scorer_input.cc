@@ -41,7 +41,7 @@ std::string ScorerInput(std::span<const ScoredTest> tests) {
     const v1::Execution& run = result.execution();
     absl::StrAppendFormat(&lines, "%s;%.3f;%d;%d;;;;%d;%s\n", ScorerVerdict(result),
                           result.has_score() ? result.score() / settings.score_factor : worth,
-                          absl::ToInt64Milliseconds(FromProto(run.cpu_time())),
+                          absl::ToInt64Milliseconds(FromProto(run.scaled_cpu_time())),
                           run.peak_memory_bytes(), run.exit_code(), Escaped(result.reason()));
   }
   return lines;

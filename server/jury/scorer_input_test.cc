@@ -11,7 +11,7 @@ TEST(ScorerInput, HasTwelveFieldsForEachTest) {
       .settings = {.full_score = 4, .score_factor = 2, .place = {"7", "tests", "a;b"}}};
   std::vector<ScoredTest> tests(3, {.test = &test});
   tests[0].result.set_verdict(v1::VERDICT_ACCEPTED);
-  tests[0].result.mutable_execution()->mutable_cpu_time()->set_seconds(1);
+  tests[0].result.mutable_execution()->mutable_scaled_cpu_time()->set_seconds(1);
   tests[0].result.mutable_execution()->set_peak_memory_bytes(99);
   tests[1].result.set_verdict(v1::VERDICT_PARTIALLY_ACCEPTED);
   tests[1].result.set_score(3);

@@ -9,14 +9,13 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
 #include "assay/v1/grader_service.pb.h"
 #include "server/db/connections.h"
+#include "server/timing/site_timing.h"
 
 namespace assay {
 
-// Replaces the host's earlier one. The first that is stored also gives the speed that limits are
-// for.
+// Replaces the host's earlier one.
 absl::Status StoreCalibration(Connections& connections, const v1::Calibration& calibration);
 absl::Status StoreLimitsSpeed(Connections& connections, double speed);
 
@@ -26,11 +25,11 @@ absl::StatusOr<v1::Calibration> SelectCalibration(Connections& connections, std:
 absl::StatusOr<std::vector<v1::Calibration>> SelectCalibrations(
     Connections& connections, const std::vector<std::string>& others);
 
-absl::StatusOr<std::optional<absl::Duration>> SelectDerivedLimit(Connections& connections,
-                                                                 std::string_view name);
-// Keeps the limit that is stored already, if there is one.
+absl::StatusOr<std::optional<DerivedLimit>> SelectDerivedLimit(Connections& connections,
+                                                               std::string_view name);
+// Keeps a stored one that left out no more solutions.
 absl::Status StoreDerivedLimit(Connections& connections, std::string_view name,
-                               absl::Duration limit);
+                               const DerivedLimit& limit);
 
 }  // namespace assay
 

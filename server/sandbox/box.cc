@@ -104,6 +104,7 @@ absl::StatusOr<std::string> EncodeRequest(const RunSpec& spec,
                                 .has_data_files = !spec.data_files.empty(),
                                 .link_program_files = spec.link_program_files,
                                 .link_devices = spec.link_devices,
+                                .fixes_memory_layout = spec.fixes_memory_layout,
                                 .has_priority = spec.has_priority};
   std::string message = absl::StrCat(box::BytesOf(request), filter);
   for (const std::string& text : strings) {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <utility>
@@ -61,6 +62,11 @@ inline absl::Status CheckPipeSizes(const RunResult& program, const Channel& one,
   return absl::AbortedError(
       "an interaction stalled on a pipe that the host kept below 1 MiB; raise the sysctls "
       "fs.pipe-max-size and fs.pipe-user-pages-soft");
+}
+
+// Programs in one slot take turns on its core, which is no sign of a busy host.
+inline absl::Duration WaitForStrangers(const RunResult& run, absl::Duration partners_cpu_time) {
+  return std::max(absl::ZeroDuration(), run.waited - partners_cpu_time);
 }
 
 // A program also waits while its interactor waits for a core or computes. The last attempt leaves

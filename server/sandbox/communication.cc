@@ -174,11 +174,14 @@ class Communication {
     Copy& shown = blamed_ == nullptr ? first : *blamed_;
     RunResult merged = *shown.run->result();
     merged.output.clear();
+    absl::Duration cpu_time;
+    for (Copy& copy : copies_) cpu_time += copy.run->result()->cpu_time;
+    merged.waited = WaitForStrangers(merged, cpu_time - merged.cpu_time);
     for (Copy& copy : copies_) {
       if (&copy == &shown) continue;
       const RunResult& other = *copy.run->result();
       merged.cpu_time += other.cpu_time;
-      merged.waited += other.waited;
+      merged.waited += WaitForStrangers(other, cpu_time - other.cpu_time);
       merged.wall_time = std::max(merged.wall_time, other.wall_time);
       merged.peak_memory_bytes = std::max(merged.peak_memory_bytes, other.peak_memory_bytes);
     }

@@ -136,8 +136,10 @@ absl::StatusOr<Interaction> InteractUntilFair(Sandbox& sandbox, int boxes, const
       return std::move(interaction.program);
     };
     ASSIGN_OR_RETURN(RunResult result, sandbox.WithBoxes(boxes, program, use, stop));
+    const RunResult& partner = interaction.interactor;
+    result.waited = WaitForStrangers(result, partner.cpu_time);
     AddInteractorsTime(
-        {.ran = interaction.interactor.cpu_time, .waited = interaction.interactor.waited},
+        {.ran = partner.cpu_time, .waited = WaitForStrangers(partner, result.cpu_time)},
         wall_factor, result);
     return result;
   };

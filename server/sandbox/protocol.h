@@ -45,6 +45,7 @@ struct Request {
   uint8_t has_data_files;
   uint8_t link_program_files;
   uint8_t link_devices;
+  uint8_t fixes_memory_layout;
   uint8_t has_priority;
   // Whether to probe the CPU in place of running a program.
   uint8_t is_probe;

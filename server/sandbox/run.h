@@ -86,6 +86,8 @@ struct RunSpec {
   // is held to limits.output_bytes.
   std::string output_file;
   RunLimits limits;
+  // Whether it goes without random addresses and transparent huge pages, which make times vary.
+  bool fixes_memory_layout = false;
   // Whether other processes on its core give way to it, as far as the host lets a priority be
   // raised.
   bool has_priority = false;

@@ -22,20 +22,21 @@ absl::StatusOr<TimeScale> StoredTiming::Scale() {
     if (!stored_) return host.status();
     next_reading_ = absl::Now() + absl::Seconds(1);
   }
-  if (!scales_) return TimeScale{.limits_speed = stored_->limits_speed};
+  if (!scales_) return TimeScale{.stated_speed = stored_->stated_speed};
   TimeScale scale = *stored_;
   if (!scale.quiet) scale.quiet = guessed_;
   return scale;
 }
 
-absl::StatusOr<absl::Duration> StoredTiming::SettleLimit(
-    const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) {
-  ASSIGN_OR_RETURN(std::optional<absl::Duration> stored, SelectDerivedLimit(connections_, name));
-  if (stored) return *stored;
-  ASSIGN_OR_RETURN(const absl::Duration derived, derive());
-  RETURN_IF_ERROR(StoreDerivedLimit(connections_, name, derived));
-  ASSIGN_OR_RETURN(stored, SelectDerivedLimit(connections_, name));
-  return stored.value_or(derived);
+absl::StatusOr<std::optional<DerivedLimit>> StoredTiming::FindLimit(const std::string& name) {
+  return SelectDerivedLimit(connections_, name);
+}
+
+absl::StatusOr<DerivedLimit> StoredTiming::SettleLimit(const std::string& name,
+                                                       const DerivedLimit& limit) {
+  RETURN_IF_ERROR(StoreDerivedLimit(connections_, name, limit));
+  ASSIGN_OR_RETURN(const std::optional<DerivedLimit> stored, FindLimit(name));
+  return stored.value_or(limit);
 }
 
 }  // namespace assay

@@ -21,8 +21,9 @@ class StoredTiming final : public SiteTiming {
 
   // It may be a second old.
   absl::StatusOr<TimeScale> Scale() override;
-  absl::StatusOr<absl::Duration> SettleLimit(
-      const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override;
+  absl::StatusOr<std::optional<DerivedLimit>> FindLimit(const std::string& name) override;
+  absl::StatusOr<DerivedLimit> SettleLimit(const std::string& name,
+                                           const DerivedLimit& limit) override;
 
  private:
   Connections& connections_;

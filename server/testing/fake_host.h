@@ -2,6 +2,7 @@
 #define SERVER_TESTING_FAKE_HOST_H_
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "server/languages/toolchains.h"
@@ -14,16 +15,16 @@ v1::Program ProgramOf(std::string_view source);
 
 struct FakeTiming final : SiteTiming {
   absl::StatusOr<TimeScale> Scale() override { return scale; }
-  absl::StatusOr<absl::Duration> SettleLimit(
-      const std::string& name,
-      absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) override {
-    const auto settled = limits.find(name);
-    return settled == limits.end() ? derive() : settled->second;
+  absl::StatusOr<std::optional<DerivedLimit>> FindLimit(const std::string& name) override {
+    return limits.contains(name) ? std::optional(limits[name]) : std::nullopt;
+  }
+  absl::StatusOr<DerivedLimit> SettleLimit(const std::string& name,
+                                           const DerivedLimit& limit) override {
+    return limits[name] = limit;
   }
 
   TimeScale scale;
-  // Those that other hosts have derived.
-  std::map<std::string, absl::Duration> limits;
+  std::map<std::string, DerivedLimit> limits;
 };
 
 // A host with a FakeRunner, an empty cache in the subfolder "cache", and these languages:

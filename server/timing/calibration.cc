@@ -28,8 +28,8 @@ constexpr ProbeTimes kWeights = {
 constexpr double kMaxHostFactor = 4;
 // A program at 80% of its limit passes at the first try.
 constexpr double kSteadyNoise = 0.25;
-// Up to about this, an estimate is right at 80% and at 125% whatever the program's kind of work.
-constexpr double kScalableNoise = 0.6;
+// Up to this, an estimate is right at 80% and at 125% whatever the program's kind of work.
+constexpr double kScalableNoise = 0.5;
 
 ProbeTimes Quantile(std::span<const ProbeTimes> probes, double share) {
   std::vector<ProbeTimes> sorted(probes.begin(), probes.end());
@@ -118,7 +118,8 @@ void SetLimitsSpeed(double limits_speed, v1::Calibration& host) {
 }
 
 TimeScale ScaleOf(const v1::Calibration& host) {
-  TimeScale scale = {.factor = host.time_factor(), .limits_speed = host.limits_speed()};
+  TimeScale scale = {.factor = host.time_factor()};
+  if (host.limits_speed_stated()) scale.stated_speed = host.limits_speed();
   if (!host.has_quiet()) return scale;
   scale.quiet = {.serial_arithmetic = host.quiet().serial_arithmetic(),
                  .parallel_arithmetic = host.quiet().parallel_arithmetic(),

@@ -1,10 +1,10 @@
 #ifndef SERVER_TIMING_SITE_TIMING_H_
 #define SERVER_TIMING_SITE_TIMING_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "server/timing/probe.h"
@@ -17,8 +17,14 @@ struct TimeScale {
   double factor = 1;
   // What probes take then. Without it, runs are not probed.
   std::optional<ProbeTimes> quiet;
-  // That of the machine that limits are for, or 0 if no host is calibrated.
-  double limits_speed = 0;
+  // That of the machine that limits are for, if an operator has stated it.
+  std::optional<double> stated_speed;
+};
+
+struct DerivedLimit {
+  absl::Duration cpu_time;
+  // How many solutions were left out, because the host lacked their languages.
+  int64_t left_out = 0;
 };
 
 // What all hosts of a site agree on about time. Thread-safe.
@@ -28,10 +34,10 @@ class SiteTiming {
 
   virtual absl::StatusOr<TimeScale> Scale() = 0;
 
-  // The time limit that is stored under `name`. If there is none, stores what `derive` gives,
-  // unless another host is first.
-  virtual absl::StatusOr<absl::Duration> SettleLimit(
-      const std::string& name, absl::FunctionRef<absl::StatusOr<absl::Duration>()> derive) = 0;
+  virtual absl::StatusOr<std::optional<DerivedLimit>> FindLimit(const std::string& name) = 0;
+  // Keeps a stored one that left out no more solutions. Returns the one that holds.
+  virtual absl::StatusOr<DerivedLimit> SettleLimit(const std::string& name,
+                                                   const DerivedLimit& limit) = 0;
 };
 
 }  // namespace assay

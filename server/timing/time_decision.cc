@@ -13,27 +13,33 @@ using Outcome = TimeDecision::Outcome;
 // So many runs that noise cannot explain settle it.
 constexpr int kConvincingRuns = 3;
 
+double TimeAlone(const TimedRun& run) {
+  return run.time - (run.ran_beside_other_tests ? kLossToOtherTests : 0);
+}
+
 bool IsOverDespiteNoise(const TimedRun& run) {
-  return run.was_stopped ? run.time >= run.slowdown.most : run.time > run.slowdown.most;
+  return run.was_stopped ? TimeAlone(run) >= run.slowdown.most : TimeAlone(run) > run.slowdown.most;
 }
 
 bool IsPlainlyOver(const TimedRun& run) {
-  if (run.time >= kMaxSlowdown && IsOverDespiteNoise(run)) return true;
-  return !run.shared_core && run.time >= run.slowdown.most * (run.was_stopped ? 1 : kBorderline);
+  if (!IsOverDespiteNoise(run)) return false;
+  if (run.time >= kMaxSlowdown) return true;
+  return !run.shared_core && (run.was_stopped || TimeAlone(run) >= run.slowdown.most * kBorderline);
 }
 
 // From 0, for a program whose time follows the least slowdown, to 1, for one that follows the most.
-// It is the slope of a least-squares fit of the logarithms, drawn toward 1/2 where the noise was
-// too even to show one.
+// It is the slope of a least-squares fit of the logarithms. Where the noise was too even to show
+// one, a guess takes over: 1/2, but never worth more than kBorderline, since a contestant can make
+// such noise.
 double Sensitivity(std::span<const TimedRun> runs) {
-  constexpr double kWeightOfHalf = 0.01;
+  constexpr double kWeightOfGuess = 0.01;
   double count = 0;
   double sum_x = 0;
   double sum_y = 0;
   double sum_xx = 0;
   double sum_xy = 0;
   for (const TimedRun& run : runs) {
-    if (run.was_stopped) continue;
+    if (run.was_stopped || run.ran_beside_other_tests) continue;
     const double x = std::log(run.slowdown.most / run.slowdown.least);
     const double y = std::log(run.time / run.slowdown.least);
     ++count;
@@ -42,9 +48,10 @@ double Sensitivity(std::span<const TimedRun> runs) {
     sum_xx += x * x;
     sum_xy += x * y;
   }
-  count = std::max(count, 1.0);
-  return std::clamp((sum_xy - (sum_x * sum_y / count) + (kWeightOfHalf / 2)) /
-                        (sum_xx - (sum_x * sum_x / count) + kWeightOfHalf),
+  if (sum_x == 0) return 0;
+  const double guess = std::min(0.5, std::log(kBorderline) / (sum_x / count));
+  return std::clamp((sum_xy - (sum_x * sum_y / count) + (kWeightOfGuess * guess)) /
+                        (sum_xx - (sum_x * sum_x / count) + kWeightOfGuess),
                     0.0, 1.0);
 }
 
@@ -94,7 +101,7 @@ TimeDecision DecideOnTime(std::span<const TimedRun> runs) {
   } else if (runs.size() >= kMaxTimedRuns) {
     return Estimate(runs);
   } else if (std::ranges::any_of(runs, [](const TimedRun& run) {
-               return run.shared_core || !IsOverDespiteNoise(run);
+               return run.shared_core || run.time < run.slowdown.most;
              })) {
     decision.stop = kMaxSlowdown;
   }

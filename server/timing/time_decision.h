@@ -13,6 +13,8 @@ namespace assay {
 
 // A first run is stopped at this multiple of the limit.
 inline constexpr double kBorderline = 1.2;
+// What a run may have lost to its submission's other tests, as a multiple of the limit.
+inline constexpr double kLossToOtherTests = 0.3;
 // No run is credited with more, whatever the probes say.
 inline constexpr double kMaxSlowdown = 2;
 inline constexpr size_t kMaxTimedRuns = 5;
@@ -39,6 +41,7 @@ struct TimedRun {
   // Whether other processes took turns on its core, and so pushed its data out of the cache. They
   // may have gone before the probe.
   bool shared_core = false;
+  bool ran_beside_other_tests = false;
 };
 
 struct TimeDecision {

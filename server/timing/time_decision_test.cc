@@ -49,6 +49,20 @@ TEST(TimeDecisionTest, ARunThatNoiseMayHaveStoppedGetsMoreTime) {
   EXPECT_EQ(Decided({Stopped(1.2, 1.3), Stopped(2, 2, true)}), "over at 2.00");
 }
 
+TEST(TimeDecisionTest, ARunBesideOtherTestsIsOverOnlyBeyondWhatTheyMayHaveCost) {
+  const auto beside = [](TimedRun run) {
+    run.ran_beside_other_tests = true;
+    return run;
+  };
+  EXPECT_EQ(Decided({beside(Ended(1.45))}), "again until 1.2");
+  EXPECT_EQ(Decided({beside(Stopped(1.5))}), "over at 1.50");
+  EXPECT_EQ(Decided({beside(Ended(1.1)), Ended(1.1), Ended(1.1)}), "again until 1.2");
+}
+
+TEST(TimeDecisionTest, EvenNoiseBuysNoMoreThanTheBorderline) {
+  EXPECT_EQ(Decided(std::vector(5, Ended(1.25, kMaxSlowdown))), "over at 1.04?");
+}
+
 TEST(TimeDecisionTest, TheEstimateFollowsHowTheProgramRespondsToNoise) {
   std::vector<TimedRun> steady;
   std::vector<TimedRun> slowed;
@@ -57,8 +71,8 @@ TEST(TimeDecisionTest, TheEstimateFollowsHowTheProgramRespondsToNoise) {
     slowed.push_back(Ended(0.8 * noise, noise));
   }
   EXPECT_EQ(Decided({steady.begin(), steady.end() - 1}), "again until 2");
-  EXPECT_EQ(Decided(steady), "over at 1.20?");
-  EXPECT_EQ(Decided(slowed), "within at 0.81?");
+  EXPECT_EQ(Decided(steady), "over at 1.22?");
+  EXPECT_EQ(Decided(slowed), "within at 0.82?");
   EXPECT_EQ(Decided(std::vector(5, Ended(1.1, 1.44))), "within at 0.92?");
 }
 

@@ -47,7 +47,8 @@ void Measure(const Path& prefix, const std::string& bwrap) {
   submitted.set_source(kSource);
   const Build build = Must(Must(toolchains.Find("c", {}))->CompileSubmitted(submitted, {}, {}));
   if (!build.executable) LOG(FATAL) << build.reason;
-  const RunSpec spec = build.executable->Spec({});
+  RunSpec spec = build.executable->Spec({});
+  spec.fixes_memory_layout = true;
   const auto sandboxed = [&] {
     CHECK_EQ(Must(sandbox.Run(spec, Content::Borrow("1 2"), {})).output, "3");
   };

@@ -179,6 +179,7 @@ InitExit ServeOneRun(const Setup& setup) {
   std::optional<ReceivedRequest> run = Receive(setup.socket);
   if (!run) return kShutDown;
   const cpu_set_t all_cpus = PinTo(run->request.cpu);
+  if (run->request.fixes_memory_layout != 0) FixMemoryLayout();
   if (run->request.has_priority != 0) RaisePriority();
   if (run->request.is_probe != 0) {
     return SendMessage(setup.socket, BytesOf(Report{.probe = Probe()})) ? kLockHeld : kShutDown;

@@ -35,7 +35,6 @@
 #include "server/sandbox/helper/init.h"
 #include "server/sandbox/helper/root.h"
 #include "server/sandbox/helper/sampling_meter.h"
-#include "server/sandbox/helper/steady_timing.h"
 #include "server/sandbox/helper/system.h"
 
 namespace assay::box {
@@ -97,7 +96,6 @@ void Serve(const std::vector<std::string>& arguments) {
   const std::span cgroups(arguments.begin() + 1, first);
   ReserveDescriptors();
   umask(022);
-  FixMemoryLayout();
   // A server that is shielded from the out-of-memory killer must not pass that on.
   if (NumberAfter("", Read("/proc/self/oom_score_adj")) < 0) Write("/proc/self/oom_score_adj", "0");
 

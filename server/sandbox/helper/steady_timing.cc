@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <string>
-#include <tuple>
 
 #include "server/os/fd.h"
 #include "server/sandbox/helper/root.h"
@@ -39,7 +39,10 @@ void RaisePriority() {
   // Where the kernel schedules by session, a process's own priority counts only within that.
   const Fd session(open(OnHost("/proc/self/autogroup").c_str(), O_WRONLY | O_CLOEXEC));
   const std::string text = std::to_string(nice);
-  std::ignore = write(session.get(), text.data(), text.size());
+  // Without CAP_SYS_ADMIN, the whole machine gets one such write in 100 ms.
+  for (int tries = 0;
+       write(session.get(), text.data(), text.size()) < 0 && errno == EAGAIN && tries < 20; ++tries)
+    usleep(25'000);
 }
 
 }  // namespace assay::box
