@@ -146,3 +146,10 @@ def test_a_backup_under_load_is_a_whole_data_folder(server, assay, tmp_path):
     assert "0 changed, 0 failed" in assay("rejudge", "boj-2480", "--all", *copy)
     assay("backup", "copy", status=2)
     assert "exists already" in assay.stderr
+
+
+def test_a_full_export_goes_on_where_a_reply_is_full(assay, server):
+    names = [server.grade(output=b"1" * (33 << 20)).name for _ in range(3)]
+    lines = assay("export", "--full", "--server", server.address).splitlines()
+    assert [json.loads(line)["name"] for line in lines] == names[::-1]
+    assert all(len(line) > 33 << 20 for line in lines)

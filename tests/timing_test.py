@@ -41,6 +41,8 @@ def test_the_first_calibration_sets_the_speed_that_limits_are_for(assay):
     assert "fit for a contest" in said
     assert "divided by 4.00" in said
     assert "as far as scaling goes" in said
+    guards = assay.json("languages")["guards"]
+    assert "calibrated; times are divided by 4.00" in [guard["detail"] for guard in guards]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,11 @@ def test_a_running_judge_takes_up_limits_for_a_faster_machine(assay, serve_on_ea
     )
 
     timings = server.call("ListTimings")
+    (in_c,) = timings.timings[0].languages
+    assert (in_c.contestant_time.max, in_c.scaled_time.max) == (
+        after.program.cpu_time,
+        after.program.scaled_cpu_time,
+    )
     assert [
         listed.name for listed in timings.timings[0].near_limit if not listed.time_uncertain
     ] == [after.name]

@@ -10,33 +10,15 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "server/cli/print.h"
+#include "server/cli/print_scaling.h"
 #include "server/os/file.h"
 #include "server/text/counted.h"
 #include "server/text/escape.h"
-#include "server/wire/time.h"
 
 namespace assay {
 namespace {
 
 constexpr size_t kShownLines = 20;
-
-// For an Execution or a ProgramResult. Empty if scaling made no difference worth a word.
-template <typename Timed>
-std::string FormatScaling(const Timed& timed) {
-  const bool differs =
-      timed.has_scaled_cpu_time() &&
-      absl::AbsDuration(FromProto(timed.scaled_cpu_time()) - FromProto(timed.cpu_time())) >
-          FromProto(timed.cpu_time()) / 50;
-  if (!differs && !timed.time_uncertain()) return "";
-  return absl::StrCat("counts as ", FormatDuration(timed.scaled_cpu_time()),
-                      timed.time_uncertain() ? ", uncertain" : "");
-}
-
-template <typename Timed>
-std::string FormatCpuTime(const Timed& timed) {
-  const std::string scaling = FormatScaling(timed);
-  return FormatDuration(timed.cpu_time()) + (scaling.empty() ? "" : " (" + scaling + ")");
-}
 
 std::string TestTable(std::span<const v1::TestResult> tests) {
   Table table({"TEST", "VERDICT", ">CPU", ">WALL", ">MEMORY", "NOTE"});
@@ -44,7 +26,7 @@ std::string TestTable(std::span<const v1::TestResult> tests) {
     const v1::Execution& run = test.execution();
     std::vector<std::string> notes;
     if (test.has_score()) notes.push_back(absl::StrCat("score ", test.score()));
-    if (std::string scaling = FormatScaling(run); !scaling.empty())
+    if (std::string scaling = FormatScaling(run, run.time_uncertain()); !scaling.empty())
       notes.push_back(std::move(scaling));
     if (run.reruns() > 0) notes.push_back(absl::StrCat(run.reruns() + 1, " runs"));
     if (!test.reason().empty()) notes.push_back(Printable(test.reason(), 70));
@@ -151,7 +133,7 @@ std::string Footer(const v1::Submission& submission) {
   if (!program.language().empty()) absl::StrAppend(&footer, ", ", program.language());
   if (submission.has_stress()) return absl::StrCat(footer, ", --seed ", submission.stress().seed());
   if (program.has_cpu_time()) {
-    absl::StrAppend(&footer, ", ", FormatCpuTime(program), " of ",
+    absl::StrAppend(&footer, ", ", FormatCpuTime(program, program.time_uncertain()), " of ",
                     FormatDuration(program.limits().cpu_time()), ", ",
                     FormatBytes(program.peak_memory_bytes()), " of ",
                     FormatBytes(program.limits().memory_bytes()));
@@ -220,8 +202,9 @@ void PrintOutputs(std::string_view answer, std::string_view output, std::string_
 }
 
 std::string FormatUsage(const v1::Execution& execution) {
-  return absl::StrCat(FormatCpuTime(execution), " CPU, ", FormatDuration(execution.wall_time()),
-                      " wall, ", FormatBytes(execution.peak_memory_bytes()));
+  return absl::StrCat(FormatCpuTime(execution, execution.time_uncertain()), " CPU, ",
+                      FormatDuration(execution.wall_time()), " wall, ",
+                      FormatBytes(execution.peak_memory_bytes()));
 }
 
 void LiveTests::Show(const v1::SubmissionEvent& event) {

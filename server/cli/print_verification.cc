@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "server/cli/print.h"
+#include "server/cli/print_scaling.h"
 #include "server/os/file.h"
 #include "server/text/escape.h"
 #include "server/wire/time.h"
@@ -80,7 +81,7 @@ void PrintSolutions(const v1::Verification& report) {
     if (row.has_score()) absl::StrAppend(&actual, ", ", row.score());
     const std::string name = Path(row.name()).filename();
     table.Add({name, row.label(), actual, Letters(row),
-               row.has_cpu_time() ? FormatDuration(row.cpu_time()) : "",
+               row.has_cpu_time() ? FormatCpuTime(row) : "",
                row.has_cpu_time() ? Headroom(row) : "", Words(row.outcome())});
     if (!row.detail().empty())
       notes += Printable(absl::StrCat(row.name(), ": ", row.detail()), 2000) + "\n";

@@ -47,10 +47,11 @@ b.limit, td.tight { color: var(--limit); font-weight: 600 }
 b.reference { color: var(--judge) }
 table.list { table-layout: auto; min-width: 0 }
 .list th { width: auto }
+.list th, .list td { padding: 0 1rem }
 .list .text { text-align: left }
 </style>
 <h1>Timings</h1>
-<p>A language's row has its accepted programs, by measured CPU time on their slowest test. The scale is
+<p>A language's row has its accepted programs, by scaled CPU time on their slowest test. The scale is
 logarithmic. The <b class="limit">solid line</b> is that language's limit, and the
 <b class="reference">dashed line</b> the reference's median. Headroom is the limit divided by the
 slowest.</p>
@@ -77,9 +78,10 @@ struct Series {
 std::vector<Series> SeriesOf(const v1::ProblemTimings& problem) {
   std::vector<Series> all;
   for (const v1::LanguageTimings& entry : problem.languages()) {
-    all.push_back({.name = entry.language(),
-                   .times = &entry.contestant_time(),
-                   .limit = &entry.time_limit()});
+    all.push_back(
+        {.name = entry.language(),
+         .times = entry.has_scaled_time() ? &entry.scaled_time() : &entry.contestant_time(),
+         .limit = &entry.time_limit()});
   }
   all.push_back({.name = "reference", .times = &problem.reference_time()});
   all.push_back({.name = "checking", .times = &problem.check_time()});

@@ -35,10 +35,10 @@ struct TableCopy {
 
 constexpr std::array<TableCopy, 10> kTables = {{
     {.table = "submissions",
-     .columns =
-         "id, problem, verdict, create_time_us, caller, contestant, request_id, "
-         "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record, near_limit",
-     .types = "itiittttiitibi"},
+     .columns = "id, problem, verdict, create_time_us, caller, contestant, request_id, "
+                "request_fingerprint, reference_ns, check_ns, language, contestant_ns, record, "
+                "near_limit, scaled_ns",
+     .types = "itiittttiitibii"},
     {.table = "payloads", .columns = "submission_id, payload, definition", .types = "ibt"},
     {.table = "labels", .columns = "submission_id, name, value, time_us", .types = "itti"},
     {.table = "changes",

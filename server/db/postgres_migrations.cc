@@ -181,6 +181,7 @@ constexpr auto kPostgresMigrations = std::to_array<Migration>({
     )sql"},
     {.version = 6, .sql = R"sql(
       ALTER TABLE submissions ADD COLUMN near_limit BIGINT;
+      ALTER TABLE submissions ADD COLUMN scaled_ns BIGINT;
       CREATE TABLE calibrations (
         host TEXT PRIMARY KEY,
         first_time_us BIGINT NOT NULL,

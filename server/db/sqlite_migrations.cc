@@ -158,6 +158,7 @@ constexpr auto kSqliteMigrations = std::to_array<Migration>({
     )sql"},
     {.version = 6, .sql = R"sql(
       ALTER TABLE submissions ADD COLUMN near_limit INTEGER;  -- 1 or null.
+      ALTER TABLE submissions ADD COLUMN scaled_ns INTEGER;  -- Beside contestant_ns.
       CREATE TABLE calibrations (
         host TEXT PRIMARY KEY,
         first_time_us INTEGER NOT NULL,

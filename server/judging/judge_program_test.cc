@@ -31,7 +31,8 @@ class JudgeProgramTest : public testing::Test {
   absl::StatusOr<v1::Submission> Judge(const std::string& file) {
     v1::Payload::Source work;
     *work.mutable_program() = Program(file);
-    return JudgeProgram(task_, host_.tools(), work, {}, {});
+    SpareSlots none(0);
+    return JudgeProgram(task_, host_.tools(), work, none, {}, {});
   }
 
   FakeHost host_;

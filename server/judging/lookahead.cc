@@ -21,7 +21,9 @@ absl::StatusOr<TestRun> Lookahead::Get(int index) {
   next_ = is_started ? std::max(next_, index + 1) : index + 1;
   if (!is_started) {
     GiveBackSlots();
-    if (!last_was_slow_ && patience_[index] > absl::ZeroDuration() && spare_.TryBorrow()) {
+    const bool may_have_company =
+        next_ < std::ssize(patience_) && patience_[index] > absl::ZeroDuration();
+    if (may_have_company && !last_was_slow_ && spare_.TryBorrow()) {
       ++borrowed_;
       Start(index);
     }

@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/time/time.h"
 #include "assay/v1/comparison.pb.h"
 #include "server/judging/check.h"
@@ -330,6 +331,11 @@ TestRun TestRunner::ToTestRun(CheckedRun checked, int64_t output_bytes) const {
   } else if (!run.succeeded()) {
     result.set_verdict(VerdictOfEnding(run));
     result.set_reason(DescribeEnding(run, limits));
+    // The measured time may be below the limit.
+    if (run.exceeded == Limit::kCpu && scale_.factor < 1) {
+      absl::StrAppendFormat(result.mutable_reason(), ", which is %.3g s on this faster host",
+                            absl::ToDoubleSeconds(limits.cpu_time * scale_.factor));
+    }
   }
   return {.result = std::move(result),
           .output = std::move(run.output),

@@ -142,7 +142,7 @@ TEST_F(TestRunnerTest, AHostsFactorMovesTheLimitAndLeavesTheMeasuredTime) {
   EXPECT_EQ(host_.runner.calls()[0].spec.probe_above, absl::InfiniteDuration());
   scale_.factor = 0.5;
   EXPECT_EQ(Judge({WithCpuTime(600, Exceeded(Limit::kCpu))}),
-            "T exceeded the CPU time limit of 1 s");
+            "T exceeded the CPU time limit of 1 s, which is 0.5 s on this faster host");
 }
 
 TEST_F(TestRunnerTest, ARunOverTheLimitIsJudgedWithItsProbes) {

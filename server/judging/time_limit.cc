@@ -128,6 +128,7 @@ absl::StatusOr<absl::Duration> SettledTimeLimit(const Task& task, const HostTool
   std::string name = task.revision();
   // A limit for a machine of one speed is none for another.
   if (scale.stated_speed) absl::StrAppend(&name, "-at-", *scale.stated_speed);
+  if (scale.source == TimeScale::Source::kTurnedOff) name += "-unscaled";
   ASSIGN_OR_RETURN(const std::optional<DerivedLimit> stored, host.timing.FindLimit(name));
   if (stored && stored->left_out == 0) return stored->cpu_time;
 

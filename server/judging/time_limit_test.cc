@@ -103,6 +103,8 @@ TEST_F(TimeLimitTest, IsDerivedFromScaledTimesUnlessAnotherHostHasSettledIt) {
   EXPECT_EQ(TimeLimit({}), "9s");
   host_.timing.scale = {.factor = 3, .stated_speed = 1.5};
   EXPECT_EQ(TimeLimit({Right(2900), Right(0)}), "2s");
+  host_.timing.scale = {.source = TimeScale::Source::kTurnedOff};
+  EXPECT_EQ(TimeLimit({Right(2900), Right(0)}), "6s");
 }
 
 TEST_F(TimeLimitTest, IsDerivedAgainOnlyByAHostWithMoreOfTheLanguages) {

@@ -106,7 +106,7 @@ absl::StatusOr<bool> EraseSubmission(Database& database, int64_t id) {
       database.Run("UPDATE submissions SET problem = '', verdict = -1, caller = '', contestant = "
                    "NULL, request_id = NULL, "
                    "request_fingerprint = NULL, reference_ns = NULL, check_ns = NULL, language = "
-                   "NULL, contestant_ns = NULL, near_limit = NULL, "
+                   "NULL, contestant_ns = NULL, near_limit = NULL, scaled_ns = NULL, "
                    "record = $2 WHERE id = $1",
                    {id, Database::Blob{""}}));
   return true;

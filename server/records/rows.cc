@@ -164,19 +164,21 @@ absl::Status UpdateSubmission(Database& database, int64_t id, const v1::Submissi
   // Only finished work on a problem's usual inputs belongs in its timings.
   const bool is_timed = submission.state() == v1::Submission::STATE_DONE &&
                         !submission.has_stress() && !submission.samples_only();
+  const bool is_accepted =
+      submission.verdict() == v1::VERDICT_ACCEPTED && !submission.samples_only();
   const v1::ProgramResult& program = submission.program();
   RETURN_IF_ERROR(database.Run(
       "UPDATE submissions SET verdict = $1, reference_ns = $2, check_ns = $3, language = $4, "
-      "contestant_ns = $5, record = $6, near_limit = $8 WHERE id = $7",
+      "contestant_ns = $5, record = $6, near_limit = $8, scaled_ns = $9 WHERE id = $7",
       {int64_t{submission.verdict()},
        NanosecondsOrNull(is_timed && submission.has_reference_time(), submission.reference_time()),
        NanosecondsOrNull(is_timed && submission.has_check_time(), submission.check_time()),
        TextOrNull(program.language()),
-       NanosecondsOrNull(submission.verdict() == v1::VERDICT_ACCEPTED && program.has_cpu_time() &&
-                             !submission.samples_only(),
-                         program.cpu_time()),
+       NanosecondsOrNull(is_accepted && program.has_cpu_time(), program.cpu_time()),
        Database::Blob{Summary(submission).SerializeAsString()}, id,
-       is_timed && IsNearLimit(program) ? Database::Value(int64_t{1}) : nullptr}));
+       is_timed && IsNearLimit(program) ? Database::Value(int64_t{1}) : nullptr,
+       NanosecondsOrNull(is_accepted && program.has_scaled_cpu_time(),
+                         program.scaled_cpu_time())}));
   if (!submission.has_program()) return absl::OkStatus();
   return database.Run(
       "INSERT INTO details VALUES ($1, $2) ON CONFLICT (submission_id) DO UPDATE SET record = $2",

@@ -60,25 +60,28 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
   Histogram check;
   struct Accepted {
     Histogram times;
+    Histogram scaled_times;
     int64_t newest_id = 0;
   };
   std::map<std::string, Accepted> languages;
   int64_t rows = 0;
   std::vector<int64_t> near_limit;
-  RETURN_IF_ERROR(database.Query(
-      "SELECT reference_ns, check_ns, contestant_ns, language, id, near_limit FROM submissions "
-      "WHERE problem = $1",
-      {problem}, [&](const Database::Row& row) {
-        if (!row.IsNull(0)) reference.Add(row.Int(0));
-        if (!row.IsNull(1)) check.Add(row.Int(1));
-        if (!row.IsNull(2)) {
-          Accepted& accepted = languages[std::string(row.Bytes(3))];
-          accepted.times.Add(row.Int(2));
-          accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
-        }
-        if (!row.IsNull(5)) near_limit.push_back(row.Int(4));
-        return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
-      }));
+  RETURN_IF_ERROR(
+      database.Query("SELECT reference_ns, check_ns, contestant_ns, language, id, near_limit, "
+                     "coalesce(scaled_ns, contestant_ns) FROM submissions "
+                     "WHERE problem = $1",
+                     {problem}, [&](const Database::Row& row) {
+                       if (!row.IsNull(0)) reference.Add(row.Int(0));
+                       if (!row.IsNull(1)) check.Add(row.Int(1));
+                       if (!row.IsNull(2)) {
+                         Accepted& accepted = languages[std::string(row.Bytes(3))];
+                         accepted.times.Add(row.Int(2));
+                         accepted.scaled_times.Add(row.Int(6));
+                         accepted.newest_id = std::max(accepted.newest_id, row.Int(4));
+                       }
+                       if (!row.IsNull(5)) near_limit.push_back(row.Int(4));
+                       return ++rows % 10'000 == 0 ? stop.Check() : absl::OkStatus();
+                     }));
   v1::ProblemTimings timings;
   timings.set_problem(problem);
   *timings.mutable_reference_time() = reference.Summary();
@@ -87,6 +90,7 @@ absl::StatusOr<v1::ProblemTimings> TimingsOf(Database& database, std::string_vie
     v1::LanguageTimings& entry = *timings.add_languages();
     entry.set_language(language);
     *entry.mutable_contestant_time() = accepted.times.Summary();
+    *entry.mutable_scaled_time() = accepted.scaled_times.Summary();
     const absl::StatusOr<v1::Submission> newest = SelectSubmission(database, accepted.newest_id);
     if (absl::IsNotFound(newest.status())) continue;  // It has just been deleted.
     RETURN_IF_ERROR(newest.status());

@@ -74,13 +74,26 @@ void AddGuards(const BoxConfig& config, v1::Host& host) {
 
 void AddCoresGuard(const Cores& cores, int slots, v1::Host& host) {
   if (slots <= cores.Capacity() && cores.quota.value_or(1) >= 1) {
-    return AddGuard(host, "cores", Guard::LEVEL_ENFORCED, "each slot has a core of its own");
+    return AddGuard(host, "cores", Guard::LEVEL_ENFORCED,
+                    "each slot has a core of its own, unless another judge has taken it");
   }
   AddGuard(host, "cores", Guard::LEVEL_APPROXIMATE,
            absl::StrCat(Counted(slots, "slot"), " on ",
                         Counted(std::ssize(cores.siblings), "physical core"),
                         cores.quota ? absl::StrCat(", under a CPU quota of ", *cores.quota) : ""),
            "give each slot a whole core, with fewer --slots or a higher quota");
+}
+
+void AddScalingGuard(const TimeScale& scale, v1::Host& host) {
+  if (scale.source == TimeScale::Source::kCalibration) {
+    AddGuard(host, "time scaling", Guard::LEVEL_ENFORCED,
+             absl::StrFormat("calibrated; times are divided by %.2f", scale.factor));
+  } else if (scale.source == TimeScale::Source::kTurnedOff) {
+    AddGuard(host, "time scaling", Guard::LEVEL_APPROXIMATE, "turned off; times count as measured");
+  } else {
+    AddGuard(host, "time scaling", Guard::LEVEL_APPROXIMATE, "not calibrated",
+             "run assay calibrate while the host is idle");
+  }
 }
 
 v1::Host ExamineSandbox(Sandbox& sandbox) {
@@ -124,6 +137,8 @@ absl::StatusOr<v1::Host> ExamineHost(Sandbox& sandbox, const HostTools& tools,
                                      const v1::GetHostRequest& request, const StopToken& stop) {
   v1::Host host = ExamineSandbox(sandbox);
   if (host.has_error()) return host;
+  if (const absl::StatusOr<TimeScale> scale = tools.timing.Scale(); scale.ok())
+    AddScalingGuard(*scale, host);
   std::vector<std::string> ids;
   for (const auto& [id, definition] : tools.languages.by_id()) {
     if (definition.data.jury_only()) continue;

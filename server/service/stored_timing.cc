@@ -13,6 +13,7 @@ void StoredTiming::GuessQuietTimesIfUnknown() {
 }
 
 absl::StatusOr<TimeScale> StoredTiming::Scale() {
+  if (!scales_) return TimeScale{.source = TimeScale::Source::kTurnedOff};
   const absl::MutexLock lock(mutex_);
   if (!stored_ || absl::Now() >= next_reading_) {
     const absl::StatusOr<v1::Calibration> host =
@@ -22,7 +23,6 @@ absl::StatusOr<TimeScale> StoredTiming::Scale() {
     if (!stored_) return host.status();
     next_reading_ = absl::Now() + absl::Seconds(1);
   }
-  if (!scales_) return TimeScale{.stated_speed = stored_->stated_speed};
   TimeScale scale = *stored_;
   if (!scale.quiet) scale.quiet = guessed_;
   return scale;

@@ -121,6 +121,7 @@ TimeScale ScaleOf(const v1::Calibration& host) {
   TimeScale scale = {.factor = host.time_factor()};
   if (host.limits_speed_stated()) scale.stated_speed = host.limits_speed();
   if (!host.has_quiet()) return scale;
+  scale.source = TimeScale::Source::kCalibration;
   scale.quiet = {.serial_arithmetic = host.quiet().serial_arithmetic(),
                  .parallel_arithmetic = host.quiet().parallel_arithmetic(),
                  .cache = host.quiet().cache()};

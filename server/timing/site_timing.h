@@ -19,6 +19,9 @@ struct TimeScale {
   std::optional<ProbeTimes> quiet;
   // That of the machine that limits are for, if an operator has stated it.
   std::optional<double> stated_speed;
+
+  enum class Source { kNone, kCalibration, kTurnedOff };
+  Source source = Source::kNone;
 };
 
 struct DerivedLimit {

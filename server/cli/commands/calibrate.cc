@@ -24,9 +24,7 @@ std::string DescribeFactor(const v1::Calibration& host) {
   const bool is_clamped =
       std::abs((host.limits_speed() / host.speed()) - host.time_factor()) > 1e-9;
   return text +
-         (is_clamped
-              ? "That is as far as scaling goes, and less than the difference between them.\n"
-              : "");
+         (is_clamped ? "The machines differ by more, but that is as far as scaling goes.\n" : "");
 }
 
 std::string_view DescribeFitness(const v1::Calibration& host) {
@@ -75,6 +73,8 @@ class CalibrateHost final : public Command {
                         host.host(), host.speed(), 100 * host.idle_noise(), 100 * host.busy_noise(),
                         Counted(host.slots(), "slot"), DescribeFactor(host), DescribeFitness(host),
                         Printable(storage->place())));
+    if (seconds_ < 5)
+      Print("So short a measurement can miss noise, which comes and goes over seconds.\n");
     return Exit::kDone;
   }
 

@@ -27,8 +27,8 @@ absl::Status PrintInFull(Session& session, const v1::ListSubmissionsResponse& pa
       ++done;
       if (absl::IsNotFound(status)) continue;
       RETURN_IF_ERROR(status);
-      result.mutable_submission()
-          ->clear_queue();  // It is of this moment, and no part of the record.
+      // It is of this moment, and no part of the record.
+      result.mutable_submission()->clear_queue();
       PrintJsonLine(result.submission());
     }
     request.mutable_names()->DeleteSubrange(0, done);

@@ -29,6 +29,10 @@ void PrintTable(const v1::ListTimingsResponse& response) {
     add("check", timings.check_time());
     for (const v1::LanguageTimings& language : timings.languages()) {
       add("accepted " + language.language(), language.contestant_time());
+      if (language.scaled_time().SerializeAsString() !=
+          language.contestant_time().SerializeAsString()) {
+        add("scaled " + language.language(), language.scaled_time());
+      }
     }
   }
   Print(table.ToString());
