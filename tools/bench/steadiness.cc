@@ -129,7 +129,7 @@ class Experiment {
     Tally compiling;
     for (const RunningServer* server : {&on_, &off_}) JudgeAll(*server, kinds, compiling);
     std::map<std::pair<bool, const RunningServer*>, Tally> tallies;
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): seeded on purpose.
     for (int round = 0; round < rounds; ++round) {
       std::ranges::shuffle(trials, random);
       for (const bool noisy : {false, true}) {
