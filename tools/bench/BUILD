@@ -191,3 +191,17 @@ sh_binary(
         "//:prefix",
     ],
 )
+
+sh_binary(
+    name = "shrinking",
+    srcs = ["with_client.sh"],
+    args = [
+        "$(rootpath //:prefix)",
+        "$(rootpath shrinking.py)",
+    ],
+    data = [
+        "shrinking.py",
+        "//:prefix",
+        "//testdata",
+    ],
+)

@@ -1,0 +1,39 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+void Require(int condition, const char* complaint) {
+  if (condition) return;
+  fprintf(stderr, "%s\n", complaint);
+  exit(1);
+}
+
+// Reads a number without a sign or leading zeros, and the character `end` after it.
+int Read(int low, int high, char end) {
+  int value = 0, digits = 0, c;
+  while ((c = getchar()) >= '0' && c <= '9') {
+    Require(digits++ == 0 || value > 0, "a number has a leading zero");
+    value = value * 10 + c - '0';
+    Require(value <= high, "a number is too large");
+  }
+  Require(digits > 0, "expected a number");
+  Require(value >= low, "a number is too small");
+  Require(c == end, end == ' ' ? "expected a space" : "expected the end of the line");
+  return value;
+}
+
+int leader[201];
+
+int Find(int v) { return leader[v] ? Find(leader[v]) : v; }
+
+int main(void) {
+  int n = Read(2, 200, '\n');
+  for (int v = 1; v <= n; ++v) Read(1, 100, v < n ? ' ' : '\n');
+  for (int i = 1; i < n; ++i) {
+    int u = Find(Read(1, n, ' '));
+    int v = Find(Read(1, n, ' '));
+    Read(1, 100, '\n');
+    Require(u != v, "the edges have a cycle");
+    leader[u] = v;
+  }
+  Require(getchar() == EOF, "expected the end of the input");
+}
