@@ -37,29 +37,34 @@ struct InputResult {
   bool lost_points = false;
 };
 
-// Runs one program on inputs of one task. `permits` bounds how many runs all such work has waiting
+// Makes, solves and runs inputs of one task. `permits` bounds how many runs all such work has waiting
 // for slots, so that submissions get their share. Thread-safe. The references must outlive it.
 class InputRunner {
  public:
-  InputRunner(const Task& task, const TestRunner& test_runner, Permits& permits,
-              const StopToken& stop)
-      : task_(task), test_runner_(test_runner), permits_(permits), stop_(stop) {}
+  InputRunner(const Task& task, Permits& permits, const StopToken& stop) : task_(task), permits_(permits), stop_(stop) {}
 
   const Task& task() const { return task_; }
   const StopToken& stop() const { return stop_; }
 
   absl::StatusOr<Generated> Generate(const Recipe& recipe) const;
 
-  // INVALID_ARGUMENT if the input is not valid. `settings` are those of the test it stands in for.
-  absl::StatusOr<InputResult> Run(std::string input, const TestSettings* settings = nullptr) const;
-  absl::StatusOr<InputResult> Run(Case test) const;
+  // These two are INVALID_ARGUMENT if the input is not valid, and DEADLINE_EXCEEDED after `patience`.
+  absl::Status Validate(std::string_view input, absl::Duration patience) const;
+  // `settings` are those of the test it stands in for.
+  absl::StatusOr<Case> Solve(std::string input, const TestSettings* settings = nullptr, absl::Duration patience = absl::InfiniteDuration()) const;
+
+  absl::StatusOr<InputResult> Run(const TestRunner& program, Case test) const;
 
  private:
+  absl::Status CallJury(absl::Duration patience, absl::FunctionRef<absl::Status(const StopToken&)> call) const;
+
   const Task& task_;
-  const TestRunner& test_runner_;
   Permits& permits_;
   const StopToken& stop_;
 };
+
+// INVALID_ARGUMENT beyond InputResult::kMaxInputBytes.
+absl::Status CheckInputSize(int64_t bytes);
 
 }  // namespace assay
 

@@ -18,7 +18,7 @@ absl::Status EndOfSearch() { return absl::OutOfRangeError("the search is over");
 
 class Searcher {
  public:
-  Searcher(const InputRunner& inputs, const SearchPlan& plan) : inputs_(inputs), plan_(plan) {}
+  Searcher(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan) : inputs_(inputs), program_(program), plan_(plan) {}
 
   absl::StatusOr<SearchResult> Run() {
     const bool generates = inputs_.task().has_generator;
@@ -43,7 +43,8 @@ class Searcher {
   absl::StatusOr<FailingInput> RunGenerated(int64_t n) const {
     const Recipe recipe = NthRecipe(plan_.seed, n);
     ASSIGN_OR_RETURN(Generated made, inputs_.Generate(recipe));
-    ASSIGN_OR_RETURN(InputResult result, inputs_.Run(std::move(made.input)));
+    ASSIGN_OR_RETURN(Case test, inputs_.Solve(std::move(made.input)));
+    ASSIGN_OR_RETURN(InputResult result, inputs_.Run(program_, std::move(test)));
     return FailingInput{.result = std::move(result), .recipe = recipe};
   }
 
@@ -51,7 +52,8 @@ class Searcher {
     if (inputs_.task().tests[index].settings.is_static)
       return absl::InvalidArgumentError("the test has no input");
     ASSIGN_OR_RETURN(Case test, LoadTest(inputs_.task(), index, inputs_.stop()));
-    ASSIGN_OR_RETURN(InputResult result, inputs_.Run(std::move(test)));
+    RETURN_IF_ERROR(CheckInputSize(test.input.Size()));
+    ASSIGN_OR_RETURN(InputResult result, inputs_.Run(program_, std::move(test)));
     return FailingInput{.result = std::move(result),
                         .test = inputs_.task().description.tests(index)};
   }
@@ -71,6 +73,7 @@ class Searcher {
         return absl::OkStatus();
       }
       plan_.counted(++result_.input_count);
+      if (!tried->recipe) ++result_.test_count;
       if (!tried->result.failed()) return absl::OkStatus();
       if (n < earliest) result_.failing = *std::move(tried);
       earliest = std::min(earliest, n);
@@ -80,6 +83,7 @@ class Searcher {
   }
 
   const InputRunner& inputs_;
+  const TestRunner& program_;
   const SearchPlan& plan_;
 
   absl::Mutex mutex_;
@@ -92,8 +96,8 @@ Recipe NthRecipe(uint64_t first_seed, int64_t n) {
   return {.seed = first_seed + n, .size = 1 + static_cast<int>(n % kFullSize)};
 }
 
-absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const SearchPlan& plan) {
-  return Searcher(inputs, plan).Run();
+absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan) {
+  return Searcher(inputs, program, plan).Run();
 }
 
 }  // namespace assay

@@ -25,6 +25,8 @@ struct FailingInput {
 
 struct SearchResult {
   int64_t input_count = 0;
+  // How many of them were the problem's own tests.
+  int64_t test_count = 0;
   std::optional<FailingInput> failing;
   // Inputs on which the problem's own programs failed, and the first such failure.
   int64_t unusable_count = 0;
@@ -41,7 +43,7 @@ struct SearchPlan {
 
 // Runs generated inputs until one fails or the budget is spent. The problem's own tests get the
 // last quarter of it, or all if there is no generator.
-absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const SearchPlan& plan);
+absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan);
 
 }  // namespace assay
 

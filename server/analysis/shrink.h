@@ -18,7 +18,7 @@ struct Shrunk {
 };
 
 // Looks for a smaller valid input that fails in the same way, and tells `improved` of each size.
-absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const FailingInput& failing,
+absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const TestRunner& program, const FailingInput& failing,
                               absl::Duration budget, absl::FunctionRef<void(int64_t)> improved);
 
 }  // namespace assay

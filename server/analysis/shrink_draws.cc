@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "server/analysis/lower.h"
+#include "server/inputs/lower.h"
 #include "server/status/status.h"
 namespace assay {
 namespace {

@@ -60,11 +60,11 @@ class Reporter {
 };
 
 // A quick program gets more runs, which is what shows one that fails only sometimes.
-absl::Status Confirm(const InputRunner& inputs, const InputResult& result,
+absl::Status Confirm(const InputRunner& inputs, const TestRunner& program, const InputResult& result,
                      v1::Counterexample& example) {
   const absl::Time end = absl::Now() + absl::Seconds(2);
   for (int runs = 1; runs <= 2 || (runs <= 20 && absl::Now() < end); ++runs) {
-    ASSIGN_OR_RETURN(const InputResult again, inputs.Run(result.test));
+    ASSIGN_OR_RETURN(const InputResult again, inputs.Run(program, result.test));
     example.set_confirming_runs(runs);
     if (again.FailedLike(result)) example.set_confirmed_runs(example.confirmed_runs() + 1);
   }
@@ -84,14 +84,24 @@ absl::Status RecordOrigin(const FailingInput& failing, v1::Counterexample& examp
   return absl::OkStatus();
 }
 
-absl::Status RecordFailure(const InputRunner& inputs, Shrunk shrunk, v1::Submission& submission) {
+// Recording what a package's interactor says slows both sides, so it gets a run of its own.
+void AddTranscript(const InputRunner& inputs, const TestRunner& program, InputResult& result) {
+  if (!inputs.task().description.interactive() || !result.run.result.transcript().empty()) return;
+  Case test = result.test;
+  test.wants_transcript = true;
+  const absl::StatusOr<InputResult> again = inputs.Run(program, std::move(test));
+  if (again.ok() && again->FailedLike(result)) result.run.result.set_transcript(again->run.result.transcript());
+}
+
+absl::Status RecordFailure(const InputRunner& inputs, const TestRunner& program, Shrunk shrunk, v1::Submission& submission) {
   v1::Counterexample& example = *submission.mutable_stress()->mutable_counterexample();
   example.set_shrinking(shrunk.method);
   ASSIGN_OR_RETURN(*example.mutable_input(),
                    shrunk.result.test.input.Read(InputResult::kMaxInputBytes));
   RETURN_IF_ERROR(shrunk.result.RecordOutputs(example));
   // The counts show how far it got. What was found stands either way.
-  Confirm(inputs, shrunk.result, example).IgnoreError();
+  Confirm(inputs, program, shrunk.result, example).IgnoreError();
+  AddTranscript(inputs, program, shrunk.result);
   RETURN_IF_ERROR(inputs.stop().Check());
 
   v1::TestResult& result = shrunk.result.run.result;
@@ -104,8 +114,11 @@ absl::Status RecordFailure(const InputRunner& inputs, Shrunk shrunk, v1::Submiss
   return absl::OkStatus();
 }
 
-void RecordNoFailure(const SearchResult& search, v1::Submission& submission) {
+void RecordNoFailure(const Task& task, const SearchResult& search, v1::Submission& submission) {
   std::string reason = absl::StrCat("no failure in ", Counted(search.input_count, "input"));
+  if (search.test_count == search.input_count) {
+    reason = absl::StrCat("no failure in ", Counted(search.test_count, "fixed test"), "; no new input was tried", task.has_generator ? "" : ", because the problem has no generator");
+  }
   if (search.unusable_count > 0) {
     absl::StrAppend(&reason, "; ", search.unusable_count, " more were unusable, the first because ",
                     Printable(search.unusable.message()));
@@ -136,27 +149,27 @@ absl::StatusOr<v1::Submission> Stress(const Task& task, const HostTools& host, P
   CompileAll(task, task.programs.AllButReferences(), host, stop).IgnoreError();
 
   reporter.Begin(Progress::PHASE_SEARCHING);
-  const InputRunner inputs(task, *test_runner, permits, stop);
+  const InputRunner inputs(task, permits, stop);
   ASSIGN_OR_RETURN(const SearchResult search,
-                   Search(inputs, {.seed = submission.stress().seed(),
+                   Search(inputs, *test_runner, {.seed = submission.stress().seed(),
                                    .budget = budget,
                                    .threads = host.runner.slots(),
                                    .counted = [&](int64_t count) { reporter.SetCount(count); }}));
   submission.set_state(v1::Submission::STATE_DONE);
   submission.mutable_stress()->set_input_count(search.input_count);
   if (!search.failing) {
-    RecordNoFailure(search, submission);
+    RecordNoFailure(task, search, submission);
     return submission;
   }
 
   reporter.SetSize(search.failing->result.test.input.Size());
   reporter.Begin(Progress::PHASE_SHRINKING);
   ASSIGN_OR_RETURN(Shrunk shrunk,
-                   Shrink(inputs, *search.failing, std::max(budget, kLeastShrinkingTime),
+                   Shrink(inputs, *test_runner, *search.failing, std::max(budget, kLeastShrinkingTime),
                           [&](int64_t bytes) { reporter.SetSize(bytes); }));
   RETURN_IF_ERROR(
       RecordOrigin(*search.failing, *submission.mutable_stress()->mutable_counterexample()));
-  RETURN_IF_ERROR(RecordFailure(inputs, std::move(shrunk), submission));
+  RETURN_IF_ERROR(RecordFailure(inputs, *test_runner, std::move(shrunk), submission));
   return submission;
 }
 
@@ -169,8 +182,10 @@ absl::StatusOr<v1::HackResponse> Hack(const Task& task, const HostTools& host, P
                    PrepareProgram(task, host, program, prepared, stop));
   if (!test_runner)
     return absl::FailedPreconditionError("it does not compile: " + prepared.reason());
-  ASSIGN_OR_RETURN(const InputResult result,
-                   InputRunner(task, *test_runner, permits, stop).Run(CleanInput(input)));
+  const InputRunner inputs(task, permits, stop);
+  ASSIGN_OR_RETURN(Case test, inputs.Solve(CleanInput(input)));
+  ASSIGN_OR_RETURN(InputResult result, inputs.Run(*test_runner, std::move(test)));
+  if (result.failed()) AddTranscript(inputs, *test_runner, result);
   v1::HackResponse response;
   response.set_broken(result.failed());
   *response.mutable_result() = result.run.result;

@@ -12,6 +12,7 @@
 #include "assay/v1/submission.pb.h"
 #include "server/cli/options.h"
 #include "server/cli/session.h"
+#include "server/wire/time.h"
 
 namespace assay {
 
@@ -42,9 +43,11 @@ std::unique_ptr<Command> ExportCommand();
 std::unique_ptr<Command> GenerateCommand();
 std::unique_ptr<Command> GradeCommand();
 std::unique_ptr<Command> HackCommand();
+std::unique_ptr<Command> HardenCommand();
 std::unique_ptr<Command> JudgeCommand();
 std::unique_ptr<Command> LanguagesCommand();
 std::unique_ptr<Command> NewCommand();
+std::unique_ptr<Command> PackageCommand();
 std::unique_ptr<Command> ProblemsCommand();
 std::unique_ptr<Command> PruneCommand();
 std::unique_ptr<Command> PutProblemCommand();
@@ -73,15 +76,22 @@ inline void AddProblemArgument(CLI::App& command, std::string& problem) {
 }
 
 // CLI11's own parsing would read 010 as octal.
-inline void AddSeedOption(CLI::App& command, std::optional<uint64_t>& seed) {
+inline void AddSeedOption(CLI::App& command, std::optional<uint64_t>& seed, const std::string& help = "Makes it repeatable; random by default") {
   const auto parse = [&seed](const std::string& text) {
     if (!absl::SimpleAtoi(text, &seed.emplace())) {
       throw CLI::ValidationError("--seed", "expected a whole number from 0 to 2^64 - 1");
     }
   };
   command
-      .add_option_function<std::string>("--seed", parse, "Makes it repeatable; random by default")
+      .add_option_function<std::string>("--seed", parse, help)
       ->type_name("N");
+}
+
+// For a request that has a `budget`.
+template <typename Request>
+void AddSecondsOption(CLI::App& command, Request& request, const std::string& help) {
+  const auto set = [&request](double seconds) { *request.mutable_budget() = ToProto(absl::Seconds(seconds)); };
+  command.add_option_function<double>("--seconds", set, help)->type_name("N")->check(CLI::Range(0.001, 3600.0).description(""));
 }
 
 // For a request that has `contestant`, `request_id` and `labels`.

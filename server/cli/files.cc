@@ -41,6 +41,11 @@ absl::StatusOr<std::string> ReadArgument(const std::string& argument) {
   return InContext(argument, file.Read(kLargestInput));
 }
 
+absl::Status RequireEmptyFolder(const Path& folder) {
+  if (folder.empty() || (!IsFile(folder) && EntriesOf(folder).empty())) return absl::OkStatus();
+  return absl::InvalidArgumentError(folder.native() + " is not an empty folder");
+}
+
 bool IsFolderOrZip(const std::string& argument) {
   return IsFolder(argument) || (IsFile(argument) && FormatOf(argument) == Format::kZip);
 }

@@ -25,6 +25,9 @@ absl::StatusOr<Content> FileArgument(const std::string& argument);
 // For a file that must fit into a message.
 absl::StatusOr<std::string> ReadArgument(const std::string& argument);
 
+// For --out, which overwrites nothing. An empty path passes.
+absl::Status RequireEmptyFolder(const Path& folder);
+
 bool IsFolderOrZip(const std::string& argument);
 
 // Into a folder for temporary files.

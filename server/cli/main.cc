@@ -29,7 +29,7 @@ constexpr std::array kCommands = {
     ServeCommand,      WorkerCommand,      ProblemsCommand,      SolveCommand,  GenerateCommand,
     GradeCommand,      CompareCommand,     JudgeCommand,         RunCommand,    StressCommand,
     HackCommand,       SubmissionsCommand, ChangesCommand,       CancelCommand, DeleteCommand,
-    TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, UploadCommand,
+    TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, HardenCommand, PackageCommand, UploadCommand,
     PutProblemCommand, SetProblemCommand,  DeleteProblemCommand, TestsCommand,  AddTestCommand,
     PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, CalibrateCommand,
     LanguagesCommand,  BackupCommand,      PruneCommand,         CopyCommand};

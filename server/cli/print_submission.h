@@ -14,10 +14,10 @@ namespace assay {
 // The verdict, or the state if there is none.
 std::string FormatOutcome(const v1::Submission& submission);
 
-// Such as "contest=7 round=final".
 // As much of it as the caller was given.
 const std::string& CompilerOutput(const v1::Compilation& compilation);
 
+// Such as "contest=7 round=final".
 std::string FormatLabels(const v1::Submission& submission);
 
 // A record with all that it holds.

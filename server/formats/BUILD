@@ -1,5 +1,7 @@
 load("//tools/build:cc.bzl", "assay_fuzzer", "assay_library", "assay_test")
 
+exports_files(["kattis/adapter.py"])
+
 assay_library(
     name = "formats",
     srcs = glob(
@@ -40,6 +42,7 @@ assay_library(
         "//server/jury",
         "//server/languages",
         "//server/task",
+        "//server/text:command_line",
         "@env//:archive",
         "@env//:pugixml",
         "@env//:re2",

@@ -9,6 +9,7 @@ assay_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//server/analysis:__pkg__",
+        "//server/harden:__pkg__",
         "//server/formats:__pkg__",
         "//server/judging:__pkg__",
     ],

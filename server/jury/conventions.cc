@@ -69,17 +69,6 @@ bool IsPassing(const absl::StatusOr<CheckResult>& result) {
   return result.ok() && Passes(result->verdict);
 }
 
-std::vector<std::string> ArgumentsFor(const Code& validator, const TestSettings& settings) {
-  std::vector<std::string> arguments;
-  const Path name = validator.name;
-  for (const Path& key : {Path(), name.stem(), name.filename()}) {
-    const auto found = settings.validator_arguments.find(key);
-    if (found != settings.validator_arguments.end()) arguments = found->second;
-  }
-  arguments.insert(arguments.end(), settings.arguments.begin(), settings.arguments.end());
-  return arguments;
-}
-
 }  // namespace
 
 absl::StatusOr<RunSpec> JuryCalls::Spec(const Code& code, const std::vector<std::string>& arguments,
@@ -99,20 +88,10 @@ absl::Status JuryCalls::Blame(const Code& code, const RunResult& run) const {
                                        said.empty() ? "" : ": ", said)));
 }
 
-std::vector<ValidatorCall> JuryCalls::ValidatorCallsFor(const TestSettings& settings) const {
-  if (settings.validator_calls) return *settings.validator_calls;
-  std::vector<ValidatorCall> calls;
-  calls.reserve(programs_.validators.size());
-  for (const Code& validator : programs_.validators) {
-    calls.push_back({.validator = calls.size(), .arguments = ArgumentsFor(validator, settings)});
-  }
-  return calls;
-}
-
 absl::Status JuryCalls::Validate(const Case& test, const StopToken& stop) {
   if (programs_.validators.empty())
     return absl::FailedPreconditionError(id_ + " has no input validator");
-  for (const ValidatorCall& call : ValidatorCallsFor(*test.settings)) {
+  for (const ValidatorCall& call : programs_.ValidatorCallsFor(*test.settings)) {
     const Code& validator = programs_.validators[call.validator];
     ASSIGN_OR_RETURN(RunSpec spec, Spec(validator, call.arguments, stop));
     AddWorkFiles(test.files, spec);
@@ -208,13 +187,15 @@ absl::StatusOr<CheckedRun> JuryCalls::Interact(const Case& test, const RunSpec& 
   const Code& interactor = *programs_.interactor;
   ASSIGN_OR_RETURN(RunSpec spec, CheckerSpec(interactor, test, nullptr, stop));
   spec.limits.wall_time += program.limits.wall_time;
+  spec.records_transcript = test.wants_transcript;
   const auto approves = [&](const RunResult& run) {
     return IsPassing(ReadResult(interactor, test, run));
   };
   ASSIGN_OR_RETURN(Interaction interaction, runner_.Interact(program, spec, approves, stop));
   if (!is_kattis()) interaction.program.output = interaction.interactor.work_files[kTranscript];
-  return ConcludeInteraction(std::move(interaction.program), interaction.interactor_decided,
-                             [&] { return ReadResult(interactor, test, interaction.interactor); });
+  ASSIGN_OR_RETURN(CheckedRun checked, ConcludeInteraction(std::move(interaction.program), interaction.interactor_decided, [&] { return ReadResult(interactor, test, interaction.interactor); }));
+  checked.transcript = std::move(interaction.transcript);
+  return checked;
 }
 
 absl::StatusOr<CheckedRun> JuryCalls::Communicate(const Case& test, const RunSpec& program,

@@ -45,7 +45,6 @@ class JuryCalls {
  private:
   bool is_kattis() const { return programs_.convention == JuryPrograms::Convention::kKattis; }
   bool is_cms() const { return programs_.convention == JuryPrograms::Convention::kCms; }
-  std::vector<ValidatorCall> ValidatorCallsFor(const TestSettings& settings) const;
   // How to run a checker, or an interactor if `output` is null.
   absl::StatusOr<RunSpec> CheckerSpec(const Code& code, const Case& test, const Content* output,
                                       const StopToken& stop);

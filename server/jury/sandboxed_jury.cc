@@ -14,6 +14,7 @@
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
+#include "absl/strings/str_replace.h"
 
 namespace assay {
 namespace {
@@ -70,7 +71,10 @@ class SandboxedJury final : public Jury {
     const size_t usable_calls = ((calls.size() * recipe.size) + kFullSize - 1) / kFullSize;
     GeneratorCall call = calls[recipe.seed % usable_calls];
     // Generators read their seed as an int.
-    call.arguments.push_back(absl::StrCat(recipe.seed % (uint64_t{1} << 31)));
+    const std::string seed = absl::StrCat(recipe.seed % (uint64_t{1} << 31));
+    int places = 0;
+    for (std::string& argument : call.arguments) places += absl::StrReplaceAll({{kSeedMark, seed}}, &argument);
+    if (places == 0) call.arguments.push_back(seed);
     ASSIGN_OR_RETURN(std::string input, RunGenerator(call, stop));
     return Generated{.input = std::move(input)};
   }
@@ -183,12 +187,20 @@ class SandboxedJury final : public Jury {
   }
 
   absl::StatusOr<std::string> RunGenerator(const GeneratorCall& call, const StopToken& stop) {
-    if (!call.file.empty()) return GeneratedFile(call, stop);
+    if (!call.file.empty() && !call.may_print) return GeneratedFile(call, stop);
+    ASSIGN_OR_RETURN(const RunResult run, CallGenerator(call, stop));
+    const auto file = run.work_files.find(call.file);
+    return absl::StrCat(programs().input_header, CleanText(file == run.work_files.end() ? run.output : file->second), programs().input_footer);
+  }
+
+  absl::StatusOr<RunResult> CallGenerator(const GeneratorCall& call, const StopToken& stop) {
     const Code& generator = programs().generators[call.generator];
-    ASSIGN_OR_RETURN(const RunSpec spec, calls_.Spec(generator, call.arguments, stop));
-    ASSIGN_OR_RETURN(const RunResult run, host_.runner.Run(spec, {}, stop));
+    ASSIGN_OR_RETURN(RunSpec spec, calls_.Spec(generator, call.arguments, stop));
+    spec.keep_work_files = !call.file.empty();
+    if (spec.keep_work_files) spec.limits.scratch_bytes = spec.limits.output_bytes;
+    ASSIGN_OR_RETURN(RunResult run, host_.runner.Run(spec, {}, stop));
     if (!run.succeeded()) return calls_.Blame(generator, run);
-    return absl::StrCat(programs().input_header, CleanText(run.output), programs().input_footer);
+    return run;
   }
 
   // One run gives many tests, so its files are cached together.
@@ -199,11 +211,7 @@ class SandboxedJury final : public Jury {
       return Sha256().Add(name.substr(std::min(name.find_first_not_of('0'), name.size()))).Finish();
     };
     const auto fill = [&](const Path& folder) {
-      ASSIGN_OR_RETURN(RunSpec spec, calls_.Spec(generator, call.arguments, stop));
-      spec.keep_work_files = true;
-      spec.limits.scratch_bytes = spec.limits.output_bytes;
-      ASSIGN_OR_RETURN(const RunResult run, host_.runner.Run(spec, {}, stop));
-      if (!run.succeeded()) return calls_.Blame(generator, run);
+      ASSIGN_OR_RETURN(const RunResult run, CallGenerator(call, stop));
       for (const auto& [name, text] : run.work_files) {
         RETURN_IF_ERROR(WriteFile(folder / key_of(name), CleanText(text)));
       }

@@ -146,6 +146,21 @@ class PluginJury final : public Jury {
     return facts_[key] = std::move(facts);
   }
 
+  absl::StatusOr<JurySources> Sources(const StopToken& stop) override {
+    Request request;
+    request.mutable_sources();
+    const absl::StatusOr<Response> response = host_->Call(request, stop);
+    // A plugin that is older than this request may refuse it in any way.
+    if (IsFault(Fault::kProblem, response.status())) return JurySources();
+    RETURN_IF_ERROR(response.status());
+    const Response::Sources& sources = response->sources();
+    const auto copy = [](const auto& files) { return JurySources::Program(files.begin(), files.end()); };
+    return JurySources{.input_validator = copy(sources.input_validator()),
+                       .output_validator = copy(sources.output_validator()),
+                       .solution = copy(sources.solution()),
+                       .own_file = sources.own_file()};
+  }
+
   std::shared_ptr<Jury> Restarted() const override {
     return std::make_shared<PluginJury>(host_->Restarted(), runner_);
   }

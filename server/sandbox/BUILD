@@ -51,6 +51,8 @@ assay_library(
         "interaction.h",
         "named_pipe.cc",
         "named_pipe.h",
+        "relay.cc",
+        "relay.h",
         "sandbox.cc",
         "streams.cc",
         "streams.h",

@@ -80,6 +80,9 @@ struct RunSpec {
   std::map<std::string, Content> work_files;
   // Whether stderr is the same file as stdout.
   bool merge_errors = false;
+  // For an interactor: whether to fill Interaction::transcript. What is said then takes a detour,
+  // which makes each exchange far slower.
+  bool records_transcript = false;
   // Whether to fill RunResult::work_files.
   bool keep_work_files = false;
   // A plain name in /tmp. If the run leaves a regular file there, RunResult::work_files has it. It

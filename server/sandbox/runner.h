@@ -14,6 +14,8 @@ struct Interaction {
   RunResult interactor;
   // Whether the interactor ended on what the program had written, and not because it was gone.
   bool interactor_decided = false;
+  // As in a v1::TestResult.
+  std::string transcript;
 };
 
 // The copies of a program that talk with one manager.

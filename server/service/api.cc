@@ -8,6 +8,7 @@
 #include "server/service/rejudge_service.h"
 #include "server/service/roles.h"
 #include "server/service/upload_source.h"
+#include "server/service/export_problem.h"
 
 namespace assay {
 namespace {
@@ -93,6 +94,7 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
       records_(parts),
       submissions_(parts),
       runs_(parts),
+      hardening_(parts),
       grading_(parts, max_grading_calls),
       record_threads_(record_threads) {
   using enum CallKind;
@@ -141,6 +143,11 @@ Api::Api(const ServiceParts& parts, Gate& gate, ThreadPool& record_threads, int 
   AddAsync<v1::HackRequest>(kRunning, bind_front(&RunService::Hack, &runs_));
   AddAsync<v1::StressRequest>(kRunning, bind_front(&RunService::Stress, &runs_));
   AddAsync<v1::VerifyProblemRequest>(kRunning, bind_front(&RunService::Verify, &runs_));
+  AddAsync<v1::HardenProblemRequest>(kRunning, bind_front(&HardenService::Harden, &hardening_));
+  AddAsync<v1::ExportProblemRequest>(kComputing, [this](const auto& request, const CallPtr& call) {
+    call->Finish(ExportProblem(request, *call, parts_));
+    return absl::OkStatus();
+  });
   AddAsync<v1::RejudgeRequest>(kComputing, [this](const auto& request, const CallPtr& call) {
     return Rejudge(request, call, parts_);
   });

@@ -17,6 +17,7 @@
 #include "server/service/record_service.h"
 #include "server/service/run_service.h"
 #include "server/service/submission_service.h"
+#include "server/service/harden_service.h"
 
 namespace assay {
 
@@ -83,6 +84,7 @@ class Api {
   const RecordService records_;
   const SubmissionService submissions_;
   const RunService runs_;
+  const HardenService hardening_;
   GradingService grading_;
   std::vector<Method> methods_;
   ThreadPool& record_threads_;

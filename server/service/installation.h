@@ -12,6 +12,7 @@ namespace assay {
 
 inline Path SandboxHelper() { return InstallPrefix() / "libexec/assay/assay-sandbox"; }
 inline Path Micromamba() { return InstallPrefix() / "libexec/assay/micromamba"; }
+inline Path KattisAdapter() { return InstallPrefix() / "share/assay/adapter.py"; }
 
 // The built-in definitions, and then those in `folders`.
 inline absl::StatusOr<LanguageDefinitions> ReadLanguages(std::vector<Path> folders,

@@ -24,6 +24,7 @@ inline constexpr int64_t kMaxQueuedBytes = 1024 * kMiB;
 inline constexpr size_t kMaxBatchItems = 10'000;
 inline constexpr size_t kMaxLabelBytes = 256;
 inline constexpr int kMaxStressRuns = 16;
+inline constexpr int kMaxHardenRuns = 4;
 inline constexpr size_t kMaxLabels = 16;
 inline constexpr size_t kMaxLabelKeyBytes = 64;
 inline constexpr int kMaxNames = 1000;

@@ -125,7 +125,14 @@ absl::StatusOr<v1::ListTestsResponse> ProblemService::ListTests(const v1::ListTe
       const std::string& name = task->subtasks[position].name;
       if (!name.empty()) test.add_subtasks(name);
     }
-    if (task->tests[index].is_added) usable = LoadTestUnlessInvalid(*task, index, stop).status();
+    if (task->tests[index].is_added || request.include_sizes()) {
+      const absl::StatusOr<Case> data = LoadTestUnlessInvalid(*task, index, stop);
+      if (task->tests[index].is_added || !data.ok()) usable = data.status();
+      if (data.ok() && request.include_sizes()) {
+        test.set_input_bytes(data->input.Size());
+        test.set_answer_bytes(data->answer.Size());
+      }
+    }
     RETURN_IF_ERROR(stop.Check());
     if (!usable.ok()) *test.mutable_error() = ToProto(usable);
   }

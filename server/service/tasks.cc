@@ -45,6 +45,7 @@ absl::Status CheckReadyToJudge(const ServiceParts& parts, const Task& task, cons
   RETURN_IF_ERROR(CheckHarnesses(task, parts.host, stop).status());
   for (const std::vector<Code>* programs : {&task.programs.validators, &task.programs.generators}) {
     for (const Code& code : *programs) {
+      if (code.is_optional) continue;
       const absl::Status compiled = CompileAll(task, {&code, 1}, parts.host, stop);
       if (!IsFault(Fault::kHostSetup, compiled)) RETURN_IF_ERROR(compiled);
     }

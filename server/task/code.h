@@ -40,7 +40,11 @@ struct Code {
   Report report = Report::kNone;
   // Whether it takes testlib's --testset and --group, as a checker.
   bool takes_group = false;
+  // Whether the task is whole without it, as it is without a generator whose tests are stored.
+  bool is_optional = false;
 };
+
+inline constexpr std::string_view kSeedMark = "{seed}";
 
 // The jury's programs that are compiled and run in the sandbox.
 struct JuryPrograms {
@@ -61,8 +65,9 @@ struct JuryPrograms {
 
   // The programs without which there is no verdict.
   std::vector<Code> Deciding() const;
-  // The validators, the deciding programs and the generators.
+  // The validators, the deciding programs and the generators that are not optional.
   std::vector<Code> AllButReferences() const;
+  std::vector<ValidatorCall> ValidatorCallsFor(const TestSettings& settings) const;
 
   Convention convention = Convention::kTestlib;
   // All must accept.
@@ -87,7 +92,8 @@ struct JuryPrograms {
   // These go around what a generator prints.
   std::string input_header;
   std::string input_footer;
-  // Each makes a new input when a seed is put after its arguments. From small inputs to large.
+  // Each makes a new input from a seed, which replaces kSeedMark in its arguments, or else is put
+  // after them. From small inputs to large.
   std::vector<GeneratorCall> seeded_calls;
   // For each run of any of these programs.
   RunLimits limits = {.cpu_time = absl::Seconds(60),

@@ -1,6 +1,7 @@
 #ifndef SERVER_TASK_JURY_H_
 #define SERVER_TASK_JURY_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -84,6 +85,16 @@ struct ScoredTest {
   v1::TestResult result;
 };
 
+// The fields of a SolverResponse.Sources.
+struct JurySources {
+  using Program = std::map<std::string, std::string>;
+
+  Program input_validator;
+  Program output_validator;
+  Program solution;
+  std::string own_file;
+};
+
 // Whether a verdict lets judging go on.
 inline bool Passes(v1::Verdict verdict) {
   return verdict == v1::VERDICT_ACCEPTED || verdict == v1::VERDICT_PARTIALLY_ACCEPTED;
@@ -149,6 +160,9 @@ class Jury {
   virtual absl::StatusOr<InputFacts> Inspect(const Test& /*test*/, const StopToken& /*stop*/) {
     return ProblemError("the problem cannot inspect inputs");
   }
+
+  // The code that is not among the task's `programs`, as far as it can be had.
+  virtual absl::StatusOr<JurySources> Sources(const StopToken& /*stop*/) { return JurySources(); }
 
   // Needs DataCheck::kState. The same code, in processes that have seen no input yet.
   virtual std::shared_ptr<Jury> Restarted() const { return nullptr; }

@@ -80,6 +80,16 @@ void ShowSample(std::string_view input, std::string_view answer, Test& test, v1:
   sample.set_answer(answer);
 }
 
+absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(const Task& task, const std::map<std::string, StoredFile>& files, const StopToken& stop) {
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, stored] : files) {
+    ASSIGN_OR_RETURN(const Content file, task.files->Open(stored, stop));
+    ASSIGN_OR_RETURN(const std::string text, BlameProblem(name, file.Read(64 * kMiB)));
+    ASSIGN_OR_RETURN(texts[name], BlameProblem(name, WithConstants(text, task.constants)));
+  }
+  return texts;
+}
+
 v1::Limits ReferenceLimits(const Task& task) {
   const auto& allowances = task.description.allowances();
   const auto found = allowances.find(task.reference_language);

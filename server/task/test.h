@@ -31,6 +31,8 @@ struct GeneratorCall {
   std::vector<std::string> arguments;
   // If set, the input is not what it prints but the file of this name that it writes.
   std::string file;
+  // Whether it may print the input all the same.
+  bool may_print = false;
 };
 
 // A call of one of the jury's validators.
@@ -135,6 +137,8 @@ struct Case {
   const TestSettings* settings = &TestSettings::Default();
   // Whether the input came with other empty lines than the validator would give it.
   bool had_other_lines = false;
+  // Whether to record an interaction even where that slows it.
+  bool wants_transcript = false;
   // In the second of two runs, what the first has passed on.
   std::optional<Content> relayed;
   // The files that the checker left after the pass before this one, by name.

@@ -11,6 +11,7 @@ assay_library(
     deps = [
         "//server/analysis",
         "//server/catalog",
+        "//server/harden",
         "//server/judging",
         "//server/log",
         "//server/metrics",

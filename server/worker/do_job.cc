@@ -6,6 +6,7 @@
 #include "server/judging/recorded_run.h"
 #include "server/judging/run_program.h"
 #include "server/judging/run_tests.h"
+#include "server/harden/harden.h"
 
 namespace assay {
 
@@ -46,6 +47,11 @@ absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, cons
       edit_progress([&](JobReply& progress) { progress = reply; });
     };
     RETURN_IF_ERROR(Verify(task, host, request.verify(), report, stop));
+  } else if (request.has_harden()) {
+    const auto report = [&](const v1::Hardening& news) {
+      edit_progress([&](JobReply& progress) { *progress.mutable_hardening() = news; });
+    };
+    ASSIGN_OR_RETURN(*reply.mutable_hardening(), Harden(task, host, shares.stress_permits, request.harden(), report, stop));
   } else {
     return WithFault(Fault::kHostSetup,
                      absl::UnimplementedError("the worker is too old for this call; upgrade it"));

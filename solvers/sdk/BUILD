@@ -1,22 +1,56 @@
+load("//solvers/sdk:plugin.bzl", "embedded_sources")
 load("//tools/build:cc.bzl", "assay_binary", "assay_fuzzer", "assay_library", "assay_test")
 
 package(default_visibility = ["//visibility:public"])
 
 exports_files([
     "conformance_test.sh",
+    "embed_sources.sh",
     "parity_plugin.py",
     "plugin.mk",
 ])
 
+# In these two lists, each header needs only those before it.
+PUBLIC_HEADERS = [
+    # do not sort
+    "random.h",
+    "writer.h",
+    "reader.h",
+    "description.h",
+    "solver.h",
+]
+
+PRIVATE_HEADERS = [
+    # do not sort
+    "text.h",
+    "misuse.h",
+    "plain_decimal.h",
+    "cpu_stopwatch.h",
+    "read_error.h",
+    "reader_hooks.h",
+    "bounds_log.h",
+    "canonical_text.h",
+    "transcript.h",
+    "conversation.h",
+]
+
+CORE = [
+    "bounds_log.cc",
+    "conversation.cc",
+    "cpu_stopwatch.cc",
+    "random.cc",
+    "random_structures.cc",
+    "read_error.cc",
+    "reader.cc",
+    "reader_structures.cc",
+    "solver.cc",
+    "transcript.cc",
+    "writer.cc",
+]
+
 filegroup(
     name = "headers",
-    srcs = [
-        "description.h",
-        "random.h",
-        "reader.h",
-        "solver.h",
-        "writer.h",
-    ],
+    srcs = PUBLIC_HEADERS,
 )
 
 filegroup(
@@ -26,33 +60,33 @@ filegroup(
 
 assay_library(
     name = "sdk",
-    srcs = [
-        "bounds_log.cc",
-        "bounds_log.h",
-        "canonical_text.h",
-        "conversation.cc",
-        "conversation.h",
-        "cpu_stopwatch.cc",
-        "plain_decimal.h",
-        "random.cc",
-        "random_structures.cc",
-        "read_error.cc",
-        "read_error.h",
-        "reader.cc",
-        "reader_hooks.h",
-        "reader_structures.cc",
-        "solver.cc",
-        "transcript.cc",
-        "writer.cc",
-    ],
-    hdrs = [
-        "cpu_stopwatch.h",
-        "misuse.h",
-        "transcript.h",
-        ":headers",
-    ],
-    deps = ["@env//:absl"],
+    srcs = CORE,
+    hdrs = PUBLIC_HEADERS + PRIVATE_HEADERS,
     alwayslink = True,  # The shared library must have what only plugins call.
+)
+
+# The SDK as two files, which go with a plugin's source into an exported package.
+genrule(
+    name = "exported_header",
+    srcs = PUBLIC_HEADERS,
+    outs = ["assay_sdk.h"],
+    cmd = "grep -hv '^#include \"' $(SRCS) > $@",
+)
+
+genrule(
+    name = "exported_source",
+    srcs = PRIVATE_HEADERS + ["kattis.h"] + CORE + ["kattis.cc"],
+    outs = ["assay_sdk.cc"],
+    cmd = "(echo '#include \"assay_sdk.h\"'; grep -hv '^#include \"' $(SRCS)) > $@",
+)
+
+embedded_sources(
+    name = "sdk_sources",
+    srcs = [
+        "assay_sdk.cc",
+        "assay_sdk.h",
+    ],
+    symbol = "assay_sdk_sources",
 )
 
 assay_library(
@@ -64,6 +98,8 @@ assay_library(
         "describe.h",
         "large_stack.cc",
         "protocol.cc",
+        "sources.cc",
+        "sources.h",
         "valid_utf8.h",
     ],
     hdrs = [
@@ -73,7 +109,9 @@ assay_library(
     visibility = ["//visibility:private"],
     deps = [
         ":sdk",
+        ":sdk_sources",
         "//proto:solver",
+        "@env//:absl",
     ],
 )
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "solvers/sdk/plain_decimal.h"
 
 namespace assay::sdk::internal {
@@ -14,7 +12,7 @@ namespace {
 constexpr size_t kMostNames = 1000;
 
 std::string BoundText(Exact bound) {
-  return bound == std::floor(bound) ? absl::StrFormat("%.0f", bound)
+  return bound == std::floor(bound) ? WithDecimals(bound, 0)
                                     : PlainDecimal(static_cast<double>(bound));
 }
 
@@ -34,7 +32,7 @@ std::vector<Solver::Bound> BoundsLog::bounds() const {
 }
 
 void BoundsLog::OnWord(std::string_view name, size_t length, size_t min, size_t max) {
-  Note(absl::StrCat("the length of ", name), length, min, max);
+  Note(std::string("the length of ").append(name), length, min, max);
 }
 
 void BoundsLog::Note(std::string_view name, Exact value, Exact min, Exact max) {

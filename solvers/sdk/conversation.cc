@@ -4,8 +4,8 @@
 
 #include <array>
 #include <string_view>
+#include "solvers/sdk/text.h"
 
-#include "absl/strings/ascii.h"
 
 namespace assay::sdk::internal {
 
@@ -23,8 +23,8 @@ void Conversation::BeforeToken(size_t position) {
   TakeWritten();
   if (end_ > position) return;
   const size_t start = end_;
-  while (HasByte() && absl::ascii_isspace(received_[end_])) ++end_;
-  while (HasByte() && !absl::ascii_isspace(received_[end_])) ++end_;
+  while (HasByte() && IsSpace(received_[end_])) ++end_;
+  while (HasByte() && !IsSpace(received_[end_])) ++end_;
   const std::string_view text = std::string_view(received_).substr(0, end_);
   Extend(text);
   transcript_.Add(Transcript::kFromProgram, text.substr(start));

@@ -4,14 +4,14 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "absl/strings/str_cat.h"
+#include "solvers/sdk/text.h"
 
 namespace assay::sdk::internal {
 
 // Ends a plugin for a mistake in its code. The server shows the end of its stderr.
 template <typename... Parts>
 [[noreturn]] void Misuse(const Parts&... parts) {
-  std::fputs(absl::StrCat(parts..., "\n").c_str(), stderr);
+  std::fputs(Concat(parts..., "\n").c_str(), stderr);
   std::abort();
 }
 

@@ -1,6 +1,19 @@
 """The rule for a C++ plugin."""
 
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/build:cc.bzl", "assay_binary", "assay_library")
+
+def embedded_sources(name, srcs, symbol):
+    """A library that has the text of `srcs` at `symbol`, as embed_sources.sh describes."""
+    script = Label("//solvers/sdk:embed_sources.sh")
+    native.genrule(
+        name = name + "_assembly",
+        srcs = srcs,
+        outs = [name + ".s"],
+        cmd = "$(location %s) %s $(SRCS) > $@" % (script, symbol),
+        tools = [script],
+    )
+    cc_library(name = name, srcs = [name + ".s"], additional_compiler_inputs = srcs, linkstatic = True, alwayslink = True)
 
 def assay_plugin(name, srcs):
     """Builds the plugin of one problem, and tests that it agrees with itself and its solutions/.
@@ -10,7 +23,7 @@ def assay_plugin(name, srcs):
 
     Args:
       name: the problem's id.
-      srcs: sources that define assay::sdk::DefineSolver.
+      srcs: the file that defines assay::sdk::DefineSolver, and then any others.
     """
     assay_library(
         name = "solver",
@@ -19,9 +32,11 @@ def assay_plugin(name, srcs):
         deps = [Label("//solvers/sdk")],
     )
 
+    embedded_sources(name = "sources", srcs = srcs, symbol = "assay_plugin_sources")
+
     # The folder holds nothing else, so it can be given to --problems.
     executable = "plugins/" + name
-    assay_binary(name = executable, deps = [":solver", Label("//solvers/sdk:main")])
+    assay_binary(name = executable, deps = [":solver", ":sources", Label("//solvers/sdk:main")])
     native.alias(name = "plugin", actual = executable, visibility = ["//visibility:public"])
 
     prefix = Label("//:prefix")

@@ -10,9 +10,10 @@ plugins/$(ID): solver.py
 else
 # The SDK brings its own C++ library, which may be newer than the one that this compiler links.
 # The first path to it is for the copy that a worker runs, whose installation may be anywhere.
-plugins/$(ID): solver.cc
+plugins/$(ID): solver.cc $(wildcard *.h *.hpp)
 	mkdir -p plugins
-	$(CXX) -std=c++20 $(CXXFLAGS) -I$(ASSAY_PREFIX)/include $< -o $@ $(ASSAY_LIB)/libassay_sdk.so \
+	bash $(ASSAY_PREFIX)/share/assay/embed_sources.sh assay_plugin_sources $(filter %.cc %.h %.hpp,$^) | \
+	  $(CXX) -std=c++20 $(CXXFLAGS) -I$(ASSAY_PREFIX)/include $< -x assembler - -x none -o $@ $(ASSAY_LIB)/libassay_sdk.so \
 	  -Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,'$$ORIGIN/../../../lib/assay:$(ASSAY_LIB)'
 endif
 

@@ -11,6 +11,7 @@
 #include "solvers/sdk/describe.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/valid_utf8.h"
+#include "solvers/sdk/sources.h"
 
 namespace assay::sdk::internal {
 namespace {
@@ -154,6 +155,8 @@ Response Respond(const Solver& solver, const Macros& macros, const Request& requ
     AnswerFromFreshState(solver, request.inspect(), *response.mutable_inspect());
   } else if (request.has_interact() && solver.is_interactive()) {
     Answer(solver, request.interact(), *response.mutable_interact());
+  } else if (request.has_sources()) {
+    *response.mutable_sources() = ListSources(solver);
   } else {
     response.set_failure("the plugin does not know this kind of request");
   }

@@ -14,7 +14,7 @@ thread_local std::jmp_buf after_reading;
 
 }  // namespace
 
-void ReadUntilError(absl::FunctionRef<void()> read) {
+void ReadUntilError(const std::function<void()>& read) {
   // Readers of release 1.0 never threw, so a plugin may read in a function that is noexcept.
   static const std::terminate_handler kUsual = std::set_terminate([] {
     if (is_stopping) std::longjmp(after_reading, 1);

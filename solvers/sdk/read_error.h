@@ -4,12 +4,12 @@
 #ifndef SOLVERS_SDK_READ_ERROR_H_
 #define SOLVERS_SDK_READ_ERROR_H_
 
-#include "absl/functional/function_ref.h"
+#include <functional>
 
 namespace assay::sdk::internal {
 
 // Returns when `read` does, or when it calls StopReading. Calls do not nest.
-void ReadUntilError(absl::FunctionRef<void()> read);
+void ReadUntilError(const std::function<void()>& read);
 
 [[noreturn]] void StopReading();
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "solvers/sdk/reader.h"
 #include "solvers/sdk/reader_hooks.h"
+#include "solvers/sdk/text.h"
 
 namespace assay::sdk {
 namespace {
@@ -39,7 +39,7 @@ class Components {
 
 int FirstVertex(const Reader::EdgeRules& rules) { return rules.from_zero ? 0 : 1; }
 
-std::string Named(Reader::Edge edge) { return absl::StrCat("the edge ", edge[0], " ", edge[1]); }
+std::string Named(Reader::Edge edge) { return internal::Concat("the edge ", edge[0], " ", edge[1]); }
 
 }  // namespace
 
@@ -48,7 +48,7 @@ std::vector<int> Reader::Permutation(std::string_view name, int count, int first
   std::vector<bool> seen(values.size());
   for (int& value : values) {
     value = static_cast<int>(Number(name, first, int64_t{first} + count - 1));
-    if (ok() && seen[value - first]) Fail(absl::StrCat(name, " is ", value, " for a second time"));
+    if (ok() && seen[value - first]) Fail(internal::Concat(name, " is ", value, " for a second time"));
     seen[value - first] = true;
   }
   if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnList();

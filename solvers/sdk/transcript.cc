@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <utility>
+#include "solvers/sdk/text.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 
 namespace assay::sdk::internal {
 
@@ -13,7 +12,7 @@ void Transcript::Add(char mark, std::string_view text) {
   if (std::exchange(mark_, mark) != mark) {
     if (std::exchange(is_in_line_, false)) Append("\n");
     // What separates the program's last value from this one was read only now.
-    if (mark == kFromProgram) text = absl::StripLeadingAsciiWhitespace(text);
+    if (mark == kFromProgram) text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
   }
   while (!text.empty()) {
     const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
@@ -26,10 +25,10 @@ void Transcript::Add(char mark, std::string_view text) {
 
 std::string Transcript::ToString() const {
   const std::string_view last = is_in_line_ ? "\n" : "";
-  if (end_.size() <= kKeptBytes) return absl::StrCat(start_, end_, last);
+  if (end_.size() <= kKeptBytes) return Concat(start_, end_, last);
   std::string_view end = std::string_view(end_).substr(end_.size() - kKeptBytes);
   end.remove_prefix(end.substr(0, kKeptBytes / 2).find('\n') + 1);
-  return absl::StrCat(start_, start_.back() == '\n' ? "" : "\n", "…\n", end, last);
+  return Concat(start_, start_.back() == '\n' ? "" : "\n", "…\n", end, last);
 }
 
 void Transcript::Append(std::string_view text) {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "absl/strings/str_format.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/plain_decimal.h"
 
@@ -13,7 +12,7 @@ void Writer::Write(std::string_view word) {
   text_ += word;
 }
 
-void Writer::Write(Fixed number) { Write(absl::StrFormat("%.*f", number.decimals, number.value)); }
+void Writer::Write(Fixed number) { Write(internal::WithDecimals(number.value, number.decimals)); }
 
 void Writer::WriteReal(double value) {
   if (!std::isfinite(value)) internal::Misuse("the plugin wrote ", value, " as a number");

@@ -40,9 +40,7 @@ class StressSource final : public Command {
         *program.add_subcommand("stress", "Find a small input that a program fails on");
     AddProblemArgument(command, problem_);
     source_.Declare(command);
-    command.add_option("--seconds", seconds_, "How long to search; 10 by default")
-        ->type_name("N")
-        ->check(CLI::Range(0.001, 3600.0).description(""));
+    AddSecondsOption(command, request_, "How long to search; 10 by default");
     command.add_option("--save", save_, "Write the failing input here")->type_name("FILE");
     AddSeedOption(command, seed_);
     command.add_option("--contestant", *request_.mutable_contestant(),
@@ -54,7 +52,6 @@ class StressSource final : public Command {
     ASSIGN_OR_RETURN(*request_.mutable_program(), source_.Read());
     RETURN_IF_ERROR(CheckSaving());
     ASSIGN_OR_RETURN(*request_.mutable_problem(), session.ProblemId(problem_));
-    if (seconds_) *request_.mutable_budget() = ToProto(absl::Seconds(*seconds_));
     if (seed_) request_.set_seed(*seed_);
     ASSIGN_OR_RETURN(const v1::StressEvent last, Watch(session));
     const v1::Submission& record = last.submission();
@@ -86,7 +83,6 @@ class StressSource final : public Command {
   v1::StressRequest request_;
   std::string problem_;
   ProgramArgument source_;
-  std::optional<double> seconds_;
   std::optional<uint64_t> seed_;
   std::string save_;
 };

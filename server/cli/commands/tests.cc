@@ -8,6 +8,7 @@
 #include "server/cli/command.h"
 #include "server/cli/print.h"
 #include "server/task/id.h"
+#include "server/cli/files.h"
 
 namespace assay {
 namespace {
@@ -32,16 +33,15 @@ class Tests final : public Command {
   }
 
   absl::StatusOr<Exit> Run(Session& session) override {
-    if (!folder_.empty() && (IsFile(folder_) || !EntriesOf(folder_).empty())) {
-      return absl::InvalidArgumentError(folder_.native() + " is not an empty folder");
-    }
+    RETURN_IF_ERROR(RequireEmptyFolder(folder_));
     v1::ListTestsRequest request;
+    request.set_include_sizes(true);
     ASSIGN_OR_RETURN(*request.mutable_problem(), session.ProblemId(problem_));
     ASSIGN_OR_RETURN(const auto all, session.CallForAllPages<v1::ListTestsResponse>(request));
-    Table table({"TEST", "SAMPLE", "GROUP", "NOTE"});
+    Table table({"TEST", "SAMPLE", "GROUP", ">INPUT", ">ANSWER", "NOTE"});
     for (int position = 0; const v1::ListTestsResponse::Test& test : all.tests()) {
       table.Add({test.name(), test.sample() ? "yes" : "",
-                 test.group() + absl::StrJoin(test.subtasks(), " "), test.error().message()});
+                 test.group() + absl::StrJoin(test.subtasks(), " "), test.has_input_bytes() ? FormatBytes(test.input_bytes()) : "", test.has_answer_bytes() ? FormatBytes(test.answer_bytes()) : "", test.error().message()});
       const Path stem = folder_ / FileStemOf(test.name(), ++position);
       if (!folder_.empty() && !test.has_error())
         RETURN_IF_ERROR(Write(session, request.problem(), test.name(), stem));

@@ -46,6 +46,9 @@ absl::Status ReadKattisTests(PackageFiles& files, const KattisDialect& dialect, 
 absl::Status ReadKattisSolutions(PackageFiles& files, const KattisDialect& dialect, Task& task);
 // Reads include/ as the task's harnesses, after its solutions.
 absl::Status ReadIncludedFiles(PackageFiles& files, Task& task);
+// Reads the commands of BAPCtools' generators.yaml that take a seed. The tests are stored, so a
+// fault there only puts something into `left_out`.
+void ReadSeededGenerators(PackageFiles& files, Task& task);
 
 }  // namespace assay
 

@@ -19,7 +19,7 @@ MODES = {"tokens": 1, "lines": 2, "exact": 3}
 DRAWS = Message("assay.v1.Draws", values=1)
 
 _IN = "assay.v1.SolverRequest"
-REQUEST = Message(_IN, describe=1, solve=2, generate=3, check=4, inspect=5, interact=6, id=15)
+REQUEST = Message(_IN, describe=1, solve=2, generate=3, check=4, inspect=5, interact=6, sources=7, id=15)
 SOLVE = Message(f"{_IN}.Solve", inputs=1)
 GENERATE = Message(f"{_IN}.Generate", seed=1, size=2, record=3, replay=4, test=5)
 CHECK = Message(f"{_IN}.Check", cases=1)
@@ -67,6 +67,7 @@ ACCEPTED, WRONG_ANSWER, JUDGE_FAILURE = 1, 2, 3
 INSPECTION = Message(f"{_OUT}.Inspect", invalid_input=1, subtasks=2, bounds=3)
 BOUND = Message(f"{_OUT}.Inspect.Bound", name=1, is_upper=2, value=3, reached=4)
 INTERACTION = Message(f"{_OUT}.Interact", result=1, reached_end=2, transcript=3)
+SOURCES = Message(f"{_OUT}.Sources", input_validator=1, output_validator=2, solution=3, own_file=4)
 
 
 def duration(seconds: float) -> bytes:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from assay_sdk import messages, wire
+from assay_sdk import kattis, messages, wire
 from assay_sdk.conversation import Conversation
 from assay_sdk.describe import describe
 from assay_sdk.functions import Functions, Ruling
@@ -117,6 +117,19 @@ def _interact(functions: Functions, request: bytes) -> bytes:
     )
 
 
+def _sources(functions: Functions) -> bytes:
+    def files(program: str, exists: object) -> list[bytes]:
+        found = kattis.files_of(program) if exists else {}
+        return [messages.FILES_ENTRY.encode(key=name, value=text) for name, text in found.items()]
+
+    return messages.SOURCES.encode(
+        input_validator=files("input_validator", True),
+        output_validator=files("output_validator", functions.check or functions.interact),
+        solution=files("solution", functions.solve),
+        own_file=kattis.OWN_FILE,
+    )
+
+
 def _from_fresh_state(answer: Answer, functions: Functions, item: bytes) -> bytes:
     if functions.description.stateless:
         return answer(functions, item)
@@ -154,6 +167,8 @@ def respond(functions: Functions, request: bytes) -> bytes:
         reply = _from_fresh_state(_inspect, functions, body)
     elif kind == "interact" and functions.interact:
         reply = _interact(functions, body)
+    elif kind == "sources":
+        reply = _sources(functions)
     else:
         kind, reply = "failure", "the plugin does not know this kind of request"
     return messages.RESPONSE.encode(id=request_id, **{kind: reply})

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from assay_sdk import wire
+from assay_sdk import kattis, wire
 from assay_sdk.description import Description
 from assay_sdk.functions import Functions
 from assay_sdk.processes import run_on_large_stack
@@ -18,7 +18,7 @@ from assay_sdk.writer import Writer
 Input = TypeVar("Input")
 
 # Under Assay, stdout is the channel, and a plugin may print long before it serves.
-if os.environ.pop("ASSAY_HOSTED", None):
+if os.environ.pop("ASSAY_HOSTED", None) or kattis.PROGRAM_VARIABLE in os.environ:
     sys.stdout = sys.stderr
 
 
@@ -50,7 +50,8 @@ class Solver(Generic[Input]):
 
     def serve(self) -> None:
         """Answers the server until it hangs up, and then ends the process."""
-        if sys.stdin.isatty():
+        program = kattis.PROGRAMS.get(os.environ.get(kattis.PROGRAM_VARIABLE, ""))
+        if sys.stdin.isatty() and not program:
             sys.exit("This is an Assay plugin. Try: assay verify PATH_OF_THIS_FILE")
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(0)
@@ -60,10 +61,15 @@ class Solver(Generic[Input]):
             os.dup2(2, 1)
 
             def loop() -> None:
+                if program:
+                    code = program(self._functions, requests, responses)
+                    responses.close()
+                    os._exit(code)
                 while requests.peek(1):
                     response = respond(self._functions, wire.read_delimited(requests))
                     responses.write(wire.delimited(response))
                     responses.flush()
 
-            gc.freeze()  # A child's collector would otherwise copy every page.
+            if hasattr(gc, "freeze"):  # PyPy has none.
+                gc.freeze()  # A child's collector would otherwise copy every page.
             run_on_large_stack(self._functions.description.memory_limit_mib, loop)

@@ -1,6 +1,7 @@
-#include "server/analysis/shrink_text.h"
+#include "server/inputs/shrink_text.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -10,9 +11,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "server/analysis/cuts.h"
-#include "server/analysis/lower.h"
+#include "server/inputs/cuts.h"
+#include "server/inputs/lower.h"
 #include "server/status/status.h"
+#include "server/inputs/graph_cuts.h"
 namespace assay {
 namespace {
 
@@ -24,7 +26,8 @@ class Editor {
   absl::Status Run() {
     for (std::string before; before != best_;) {
       before = best_;
-      RETURN_IF_ERROR(CutItems());
+      RETURN_IF_ERROR(DropVertices());
+      if (before == best_) RETURN_IF_ERROR(CutItems());
       if (before == best_) RETURN_IF_ERROR(LowerNumbers());
     }
     return absl::OkStatus();
@@ -38,6 +41,21 @@ class Editor {
     ASSIGN_OR_RETURN(const Outcome outcome, judge_(candidate));
     if (outcome == Outcome::kFails) best_ = std::move(candidate);
     return outcome;
+  }
+
+  absl::Status DropVertices() {
+    const std::string text = best_;
+    const Lines lines = SplitIntoLines(text);
+    for (const GraphText& graph : GuessGraphs(lines)) {
+      for (const LooseEdges loose : {LooseEdges::kMoveToNearest, LooseEdges::kDrop}) {
+        if (loose == LooseEdges::kDrop && !graph.edge_counter) continue;
+        RETURN_IF_ERROR(DropRuns(graph.vertex_count, [&](const std::vector<bool>& kept) {
+          return CutVertices(lines, graph, kept, loose);
+        }));
+        if (best_ != text) return absl::OkStatus();
+      }
+    }
+    return absl::OkStatus();
   }
 
   // Prefixes come first for every guess: they are quick to run, and often enough.
@@ -98,20 +116,29 @@ class Editor {
     return false;
   }
 
+  absl::Status DropRuns(const Lines& lines, const Items& items) {
+    return DropRuns(items.count, [&](const std::vector<bool>& kept) { return Cut(lines, items, kept); });
+  }
+
   // Drops runs of items, from long ones to short, until a quarter or less is left: by then the
   // other guesses deserve another turn.
-  absl::Status DropRuns(const Lines& lines, const Items& items) {
-    std::vector<size_t> left(items.count);
+  absl::Status DropRuns(size_t count, absl::FunctionRef<std::string(const std::vector<bool>&)> cut) {
+    // A guess is wrong if it has given nothing but so many invalid inputs.
+    constexpr int kMostInvalid = 12;
+    int patience = kMostInvalid;
+    std::vector<size_t> left(count);
     std::iota(left.begin(), left.end(), 0);
-    for (size_t length = left.size() / 2; length > 0 && left.size() * 4 > items.count;
+    for (size_t length = left.size() / 2; length > 0 && left.size() * 4 > count;
          length /= 2) {
       for (size_t start = 0; start < left.size() && length < left.size();) {
         std::vector<size_t> fewer = left;
         const auto first = fewer.begin() + static_cast<ptrdiff_t>(start);
         fewer.erase(first, first + static_cast<ptrdiff_t>(std::min(length, left.size() - start)));
-        std::vector<bool> kept(items.count);
+        std::vector<bool> kept(count);
         for (const size_t item : fewer) kept[item] = true;
-        ASSIGN_OR_RETURN(const Outcome outcome, Try(Cut(lines, items, kept)));
+        ASSIGN_OR_RETURN(const Outcome outcome, Try(cut(kept)));
+        if (outcome != Outcome::kInvalid) patience = INT_MAX;
+        if (--patience == 0 && count > kMostInvalid) return absl::OkStatus();
         if (outcome == Outcome::kFails) {
           left = std::move(fewer);
         } else {

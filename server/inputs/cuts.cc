@@ -1,4 +1,4 @@
-#include "server/analysis/cuts.h"
+#include "server/inputs/cuts.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -8,8 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+
 namespace assay {
 namespace {
 
@@ -79,7 +78,7 @@ std::vector<std::vector<size_t>> GuessStarts(const Lines& lines, size_t heading,
   return ways;
 }
 
-void AddCounted(const Lines& lines, Items::Place counter, std::vector<Items>& guesses) {
+void AddCounted(const Lines& lines, Place counter, std::vector<Items>& guesses) {
   const size_t count = CountIn(lines[counter.line][counter.token]);
   if (count < 2) return;
   bool as_tokens = false;
@@ -113,14 +112,6 @@ void AppendToken(std::string_view token, const Items& items, const std::vector<b
 }
 
 }  // namespace
-
-Lines SplitIntoLines(std::string_view text) {
-  Lines lines;
-  for (const std::string_view line : absl::StrSplit(absl::StripSuffix(text, "\n"), '\n')) {
-    lines.push_back(absl::StrSplit(line, ' ', absl::SkipEmpty()));
-  }
-  return lines;
-}
 
 std::vector<Items> GuessItems(const Lines& lines) {
   std::vector<Items> guesses;

@@ -1,5 +1,5 @@
-#ifndef SERVER_ANALYSIS_SHRINK_TEXT_H_
-#define SERVER_ANALYSIS_SHRINK_TEXT_H_
+#ifndef SERVER_INPUTS_SHRINK_TEXT_H_
+#define SERVER_INPUTS_SHRINK_TEXT_H_
 
 #include <string>
 
@@ -11,7 +11,7 @@ namespace assay {
 
 enum class Outcome { kInvalid, kPasses, kFails };
 
-// Makes a failing input smaller by editing it: drops lines, tokens and characters, with any count
+// Makes a failing input smaller by editing it: drops vertices, lines, tokens and characters, with any count
 // that describes them, and lowers numbers. Each time that `judge` says kFails, its argument is the
 // smallest so far. Ends when no edit helps, or with the first error.
 absl::Status ShrinkText(std::string text,
@@ -19,4 +19,4 @@ absl::Status ShrinkText(std::string text,
 
 }  // namespace assay
 
-#endif  // SERVER_ANALYSIS_SHRINK_TEXT_H_
+#endif  // SERVER_INPUTS_SHRINK_TEXT_H_

@@ -1,29 +1,20 @@
 // Guesses what an input is made of, to know what could be cut out of it. A wrong guess costs one
 // run of the validator.
 
-#ifndef SERVER_ANALYSIS_CUTS_H_
-#define SERVER_ANALYSIS_CUTS_H_
+#ifndef SERVER_INPUTS_CUTS_H_
+#define SERVER_INPUTS_CUTS_H_
 
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "server/inputs/lines.h"
 
 namespace assay {
 
-// The tokens of each line. They point into the text.
-using Lines = std::vector<std::vector<std::string_view>>;
-
-Lines SplitIntoLines(std::string_view text);
-
 // Some like items, such as the rows of a table, with the number that says how many there are.
 struct Items {
-  struct Place {
-    size_t line = 0;
-    size_t token = 0;
-  };
-
   size_t count = 0;
   std::optional<Place> counter;
   // Item i is the lines from starts[i] to before starts[i + 1]. Empty if items are not lines.
@@ -46,4 +37,4 @@ std::string Cut(const Lines& lines, const Items& items, const std::vector<bool>&
 
 }  // namespace assay
 
-#endif  // SERVER_ANALYSIS_CUTS_H_
+#endif  // SERVER_INPUTS_CUTS_H_

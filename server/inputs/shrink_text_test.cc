@@ -1,8 +1,11 @@
+#include "server/inputs/shrink_text.h"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <random>
 #include <sstream>
 #include <string>
@@ -14,10 +17,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
-#include "server/analysis/shrink_draws.h"
-#include "server/analysis/shrink_text.h"
-#include "server/task/task.h"
+
 namespace assay {
+
 namespace {
 
 using Numbers = std::vector<int64_t>;
@@ -109,27 +111,37 @@ TEST(ShrinkText, KeepsTheLineThatEndsTheInput) {
   EXPECT_EQ(ShrunkText("1 2\n3 4\n9 9\n5 6\n7 8\n0 0\n", judge), "9 9\n0 0\n");
 }
 
-TEST(ShrinkDraws, DropsItemsFromAnywhereAndLowersTheRest) {
-  // A count, and then that many pairs.
-  const auto replay = [](Draws draws) {
-    draws.resize(std::max<size_t>(draws.size(), 1));
-    draws[0] = std::min<uint64_t>(draws[0], 300);
-    draws.resize(1 + (2 * draws[0]));
-    return draws;
+
+// The degrees of a tree on vertices 1 to n, or nothing if the text is none.
+Numbers DegreesOfTree(const Numbers& numbers) {
+  if (numbers.empty() || std::ssize(numbers) != (2 * numbers[0]) - 1) return {};
+  Numbers degrees(numbers[0]);
+  Numbers part(numbers[0]);
+  std::iota(part.begin(), part.end(), 0);
+  for (size_t i = 1; i < numbers.size(); i += 2) {
+    const int64_t u = numbers[i] - 1;
+    const int64_t v = numbers[i + 1] - 1;
+    if (std::min(u, v) < 0 || std::max(u, v) >= numbers[0] || part[u] == part[v]) return {};
+    std::ranges::replace(part, int64_t{part[u]}, int64_t{part[v]});
+    ++degrees[u];
+    ++degrees[v];
+  }
+  return degrees;
+}
+
+TEST(ShrinkText, DropsVerticesOfATreeWithShuffledLabels) {
+  const auto judge = [](const std::string& text) {
+    const Numbers degrees = DegreesOfTree(Parse(text));
+    return TrialOutcome(!degrees.empty(), std::ranges::any_of(degrees, [](int64_t degree) { return degree >= 3; }));
   };
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < 10; ++seed) {
     std::mt19937 random(seed);
-    Draws best = replay({1 + (random() % 300)});
-    for (size_t i = 1; i < best.size(); ++i) best[i] = random() % 500;
-    best[2 + (2 * (random() % best[0]))] = 5000;
-    const auto fails = [&](const Draws& draws) {
-      bool found = false;
-      for (size_t i = 2; i < draws.size(); i += 2) found |= draws[i] >= 1234;
-      if (found) best = draws;
-      return found;
-    };
-    ASSERT_TRUE(ShrinkDraws(best, {.replay = replay, .fails = fails}).ok());
-    EXPECT_EQ(best, Draws({1, 0, 1234})) << seed;
+    Numbers labels(60);
+    std::iota(labels.begin(), labels.end(), 1);
+    std::ranges::shuffle(labels, random);
+    std::string text = "60\n";
+    for (size_t i = 1; i < labels.size(); ++i) absl::StrAppend(&text, labels[random() % i], " ", labels[i], "\n");
+    EXPECT_EQ(ShrunkText(text, judge), "4\n1 2\n1 3\n1 4\n") << seed;
   }
 }
 

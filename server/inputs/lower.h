@@ -1,5 +1,5 @@
-#ifndef SERVER_ANALYSIS_LOWER_H_
-#define SERVER_ANALYSIS_LOWER_H_
+#ifndef SERVER_INPUTS_LOWER_H_
+#define SERVER_INPUTS_LOWER_H_
 
 #include <cstdint>
 
@@ -28,4 +28,4 @@ inline absl::Status Lower(uint64_t value, absl::FunctionRef<absl::StatusOr<bool>
 
 }  // namespace assay
 
-#endif  // SERVER_ANALYSIS_LOWER_H_
+#endif  // SERVER_INPUTS_LOWER_H_
