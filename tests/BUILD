@@ -47,6 +47,13 @@ end_to_end_test(
 
 end_to_end_test(name = "stress_test")
 
+end_to_end_test(name = "harden_test")
+
+end_to_end_test(
+    name = "export_test",
+    tags = ["unsanitized"],
+)
+
 end_to_end_test(name = "access_test")
 
 end_to_end_test(name = "chaos_test")

@@ -213,7 +213,7 @@ def test_verify_shows_labels_that_hold_and_labels_that_do_not(assay, tmp_path):
     }
     package = write(tmp_path / "sum", files)
     lines = [" ".join(line.split()) for line in assay("verify", package).splitlines()]
-    assert "inputs passed 3 are valid" in lines
+    assert "inputs passed validated 3 inputs" in lines
     assert any(line.startswith("minus.py wrong_answer wrong answer WW. ") for line in lines)
     assert "submissions/accepted/sum.st: its language is not offered" in lines
 

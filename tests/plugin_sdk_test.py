@@ -87,6 +87,20 @@ def test_an_example_verifies_with_right_wrong_and_slow_solutions(assay, examples
     assert report.endswith(": passed\n") and "warning" not in report
 
 
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_exported_example_gives_the_same_verdicts_and_scores(assay, examples, name):
+    plugin, solutions = examples / name / "plugins" / name, examples / name / "solutions"
+    assay("package", plugin, "--out", "out", "--solutions", solutions)
+
+    def results(*arguments):
+        rows = assay.json("verify", *arguments)["solutions"]
+        return {row["name"].split("/")[-1]: (row["verdict"], row.get("score")) for row in rows}
+
+    exported = results("./out")
+    assert exported.pop("reference", ("VERDICT_ACCEPTED",))[0] == "VERDICT_ACCEPTED"
+    assert exported == results(plugin, "--solutions", solutions)
+
+
 def test_the_tree_example_is_short_and_the_manual_is_installed(prefix):
     manual = prefix / "share/doc/assay/docs"
     assert len((manual / "examples/tree-diameter/solver.cc").read_text().splitlines()) < 80
@@ -121,7 +135,7 @@ def test_added_tests_find_their_subtasks(assay, examples):
     assert "is a loop" in assay.stderr
     for name in "path", "star", "shallow":
         assay("remove-test", plugin, name)
-    rows = {row[0]: row[1:] for row in map(str.split, assay("tests", plugin).splitlines())}
+    rows = {row[0]: row[1:-4] for row in map(str.split, assay("tests", plugin).splitlines())}
     assert rows[large] == ["any"] and rows["put"] == ["small", "any"]
     right = solution(examples, "tree-diameter", "two_searches.cpp")
     assert assay.json("judge", plugin, right, status=1)["score"] == 0

@@ -1,7 +1,7 @@
 """Finding, shrinking and keeping inputs that programs fail on."""
 
 import pytest
-from packages import HIGHEST, SUM_IN_C, kattis, write
+from packages import HIGHEST, NEW, SUM_IN_C, cases, kattis, polygon, write
 
 from assay.v1 import judge_service_pb2 as api
 from assay.v1.grader_service_pb2 import SUBMISSION_VIEW_FULL
@@ -13,6 +13,17 @@ DICE = (SOLUTIONS / "boj-2480/accepted/plain.c").read_text()
 NEARLY_HIGHEST = HIGHEST["correct.c"].replace("x > top", "x > top && x != 1")
 SHORT_HIGHEST = HIGHEST["correct.c"].replace('printf("%d\\n", top)', 'printf("%d\\n", (short)top)')
 
+SEEDED = {
+    "files/gen.c": '#include <stdio.h>\nint main(int n, char** v) { printf("%s %s\\n", v[1], v[n - 1]); }'
+}
+DOUBLING = {
+    "problem.yaml": NEW + "type: interactive\nlimits: {time_limit: 2}",
+    "output_validator/interact.py": """import sys
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+sys.exit(42 if int(input()) == 2 * number else 43)""",
+} | cases(three=("3\n", ""))
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
@@ -22,6 +33,8 @@ def server(tmp_path_factory):
     write(folder / "problems/sum", kattis())
     with_files = {"data/secret/large.files/x": "", "input_validators/any.py": "exit(42)"}
     write(folder / "problems/with-files", kattis() | with_files)
+    write(folder / "problems/seeded", polygon(['method="generated" cmd="gen 5"']) | SEEDED)
+    write(folder / "problems/doubling", DOUBLING)
     server = Server(folder / "data", folder / "log", "--problems", folder / "problems")
     yield server
     server.stop()
@@ -108,6 +121,27 @@ def test_without_a_validator_nothing_is_edited(server):
 def test_without_a_generator_the_tests_are_the_inputs(server):
     record = stress(server, "sum", SUM_IN_C.replace("a + b", "(a + b) % 1000"))
     assert record.stress.counterexample.test == "secret/large"
+
+
+def test_it_says_when_only_fixed_tests_ran(server):
+    reason = stress(server, "sum", SUM_IN_C).reason
+    assert reason.startswith("no failure in 3 fixed tests;") and "has no generator" in reason
+
+
+def test_a_polygon_command_runs_with_new_seeds(server):
+    example = stress(
+        server, "seeded", SUM_IN_C.replace("a + b", "b % 7 == 3 ? 0 : a + b")
+    ).stress.counterexample
+    assert example.input == b"5 3\n" and not example.test
+
+
+def test_a_packages_interactor_gives_a_transcript(server):
+    record = stress(
+        server,
+        "doubling",
+        SUM_IN_C.replace('"%ld %ld", &a, &b', '"%ld", &a').replace("a + b", "a * a"),
+    )
+    assert record.program.tests[0].transcript == b"> 3\n< 9\n"
 
 
 def test_an_input_is_not_edited_apart_from_its_files(server):

@@ -16,6 +16,10 @@ find "$stage/share" "$stage/include" -type f -exec chmod a-x {} +
 mkdir -p "$stage/share/doc/assay"
 cp -RL README.md docs "$stage/share/doc/assay"
 chmod -R u+w,go+rX "$stage/share/doc"
+# Of the files in the checkout that the manual links to, only the protos and languages are installed.
+find "$stage/share/doc" -name '*.md' -exec sed -i -E -e 's#\]\(\.\./proto/#](./../../../assay/proto/#g' \
+  -e 's#\]\(\.\./server/languages/definitions/#](./../../../assay/languages/#g' \
+  -e 's#\[([^]]*)\]\((\.\./[^)]*|LICENSE)\)#\1#g' {} +
 
 environment=$(realpath "$(dirname "$(command -v patchelf)")/..")
 libraries=$stage/lib/assay

@@ -7,7 +7,10 @@ assay_library(
         exclude = ["**/*_test.cc"],
     ),
     hdrs = glob(["*.h"]),
-    visibility = ["//server/harden:__pkg__", "//server/worker:__pkg__"],
+    visibility = [
+        "//server/harden:__pkg__",
+        "//server/worker:__pkg__",
+    ],
     deps = [
         "//proto:problem_service",
         "//server/inputs",

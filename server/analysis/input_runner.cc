@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "assay/v1/submission.pb.h"
 #include "server/judging/check.h"
-#include "absl/time/clock.h"
 
 namespace assay {
 
@@ -26,28 +26,35 @@ absl::StatusOr<Generated> InputRunner::Generate(const Recipe& recipe) const {
   return task_.jury->Generate(recipe, stop_);
 }
 
-absl::Status InputRunner::CallJury(absl::Duration patience, absl::FunctionRef<absl::Status(const StopToken&)> call) const {
+absl::Status InputRunner::CallJury(absl::Duration patience,
+                                   absl::FunctionRef<absl::Status(const StopToken&)> call) const {
   ASSIGN_OR_RETURN(const Permits::Lease permit, permits_.Acquire(stop_));
   const absl::Time deadline = absl::Now() + patience;
-  absl::Status status = call(StopToken([&] { return stop_.requested() || absl::Now() > deadline; }));
+  absl::Status status =
+      call(StopToken([&] { return stop_.requested() || absl::Now() > deadline; }));
   if (!absl::IsCancelled(status) || stop_.requested()) return status;
-  return WithFault(Fault::kProblem, absl::DeadlineExceededError("the validator or the reference takes too long"));
+  return WithFault(Fault::kProblem,
+                   absl::DeadlineExceededError("the validator or the reference takes too long"));
 }
 
 absl::Status InputRunner::Validate(std::string_view input, absl::Duration patience) const {
   return CallJury(patience, [&](const StopToken& stop) {
-    return task_.jury->Validate({.input = Content::Borrow(input), .settings = &task_.usual_settings}, stop);
+    return task_.jury->Validate(
+        {.input = Content::Borrow(input), .settings = &task_.usual_settings}, stop);
   });
 }
 
-absl::StatusOr<Case> InputRunner::Solve(std::string input, const TestSettings* settings, absl::Duration patience) const {
+absl::StatusOr<Case> InputRunner::Solve(std::string input, const TestSettings* settings,
+                                        absl::Duration patience) const {
   RETURN_IF_ERROR(CheckInputSize(std::ssize(input)));
   Case solved;
   RETURN_IF_ERROR(CallJury(patience, [&](const StopToken& stop) {
     ASSIGN_OR_RETURN(solved, task_.jury->Solve({std::move(input)}, stop).front());
     if (settings == nullptr) return absl::OkStatus();
     const TestSettings& usual = *std::exchange(solved.settings, settings);
-    const bool is_validated = usual.validator_arguments == settings->validator_arguments && usual.validator_calls == settings->validator_calls && usual.arguments == settings->arguments;
+    const bool is_validated = usual.validator_arguments == settings->validator_arguments &&
+                              usual.validator_calls == settings->validator_calls &&
+                              usual.arguments == settings->arguments;
     return is_validated ? absl::OkStatus() : task_.jury->Validate(solved, stop);
   }));
   return solved;
@@ -72,7 +79,8 @@ absl::StatusOr<InputResult> InputRunner::Run(const TestRunner& program, Case tes
 
 absl::Status CheckInputSize(int64_t bytes) {
   if (bytes <= InputResult::kMaxInputBytes) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("the input is larger than the limit of ", InputResult::kMaxInputBytes / kMiB, " MiB"));
+  return absl::InvalidArgumentError(absl::StrCat("the input is larger than the limit of ",
+                                                 InputResult::kMaxInputBytes / kMiB, " MiB"));
 }
 
 }  // namespace assay

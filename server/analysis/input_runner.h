@@ -37,26 +37,31 @@ struct InputResult {
   bool lost_points = false;
 };
 
-// Makes, solves and runs inputs of one task. `permits` bounds how many runs all such work has waiting
-// for slots, so that submissions get their share. Thread-safe. The references must outlive it.
+// Makes, solves and runs inputs of one task. `permits` bounds how many runs all such work has
+// waiting for slots, so that submissions get their share. Thread-safe. The references must outlive
+// it.
 class InputRunner {
  public:
-  InputRunner(const Task& task, Permits& permits, const StopToken& stop) : task_(task), permits_(permits), stop_(stop) {}
+  InputRunner(const Task& task, Permits& permits, const StopToken& stop)
+      : task_(task), permits_(permits), stop_(stop) {}
 
   const Task& task() const { return task_; }
   const StopToken& stop() const { return stop_; }
 
   absl::StatusOr<Generated> Generate(const Recipe& recipe) const;
 
-  // These two are INVALID_ARGUMENT if the input is not valid, and DEADLINE_EXCEEDED after `patience`.
+  // These two are INVALID_ARGUMENT if the input is not valid, and DEADLINE_EXCEEDED after
+  // `patience`.
   absl::Status Validate(std::string_view input, absl::Duration patience) const;
   // `settings` are those of the test it stands in for.
-  absl::StatusOr<Case> Solve(std::string input, const TestSettings* settings = nullptr, absl::Duration patience = absl::InfiniteDuration()) const;
+  absl::StatusOr<Case> Solve(std::string input, const TestSettings* settings = nullptr,
+                             absl::Duration patience = absl::InfiniteDuration()) const;
 
   absl::StatusOr<InputResult> Run(const TestRunner& program, Case test) const;
 
  private:
-  absl::Status CallJury(absl::Duration patience, absl::FunctionRef<absl::Status(const StopToken&)> call) const;
+  absl::Status CallJury(absl::Duration patience,
+                        absl::FunctionRef<absl::Status(const StopToken&)> call) const;
 
   const Task& task_;
   Permits& permits_;

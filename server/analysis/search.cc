@@ -18,7 +18,8 @@ absl::Status EndOfSearch() { return absl::OutOfRangeError("the search is over");
 
 class Searcher {
  public:
-  Searcher(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan) : inputs_(inputs), program_(program), plan_(plan) {}
+  Searcher(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan)
+      : inputs_(inputs), program_(program), plan_(plan) {}
 
   absl::StatusOr<SearchResult> Run() {
     const bool generates = inputs_.task().has_generator;
@@ -96,7 +97,8 @@ Recipe NthRecipe(uint64_t first_seed, int64_t n) {
   return {.seed = first_seed + n, .size = 1 + static_cast<int>(n % kFullSize)};
 }
 
-absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan) {
+absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program,
+                                    const SearchPlan& plan) {
   return Searcher(inputs, program, plan).Run();
 }
 

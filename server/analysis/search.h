@@ -43,7 +43,8 @@ struct SearchPlan {
 
 // Runs generated inputs until one fails or the budget is spent. The problem's own tests get the
 // last quarter of it, or all if there is no generator.
-absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program, const SearchPlan& plan);
+absl::StatusOr<SearchResult> Search(const InputRunner& inputs, const TestRunner& program,
+                                    const SearchPlan& plan);
 
 }  // namespace assay
 

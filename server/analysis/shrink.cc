@@ -19,9 +19,10 @@ namespace {
 
 class Shrinker {
  public:
-  Shrinker(const InputRunner& inputs, const TestRunner& program, const FailingInput& failing, absl::Duration budget,
-           absl::FunctionRef<void(int64_t)> improved)
-      : inputs_(inputs), program_(program),
+  Shrinker(const InputRunner& inputs, const TestRunner& program, const FailingInput& failing,
+           absl::Duration budget, absl::FunctionRef<void(int64_t)> improved)
+      : inputs_(inputs),
+        program_(program),
         failing_(failing),
         budget_(budget),
         improved_(improved),
@@ -138,7 +139,7 @@ class Shrinker {
 
   absl::Status CheckTime() const {
     return absl::Now() < std::min(start_ + budget_, turn_end_) ? inputs_.stop().Check()
-                                          : absl::DeadlineExceededError("");
+                                                               : absl::DeadlineExceededError("");
   }
 
   const InputRunner& inputs_;
@@ -158,8 +159,9 @@ class Shrinker {
 
 }  // namespace
 
-absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const TestRunner& program, const FailingInput& failing,
-                              absl::Duration budget, absl::FunctionRef<void(int64_t)> improved) {
+absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const TestRunner& program,
+                              const FailingInput& failing, absl::Duration budget,
+                              absl::FunctionRef<void(int64_t)> improved) {
   return Shrinker(inputs, program, failing, budget, improved).Run();
 }
 

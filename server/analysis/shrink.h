@@ -18,8 +18,9 @@ struct Shrunk {
 };
 
 // Looks for a smaller valid input that fails in the same way, and tells `improved` of each size.
-absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const TestRunner& program, const FailingInput& failing,
-                              absl::Duration budget, absl::FunctionRef<void(int64_t)> improved);
+absl::StatusOr<Shrunk> Shrink(const InputRunner& inputs, const TestRunner& program,
+                              const FailingInput& failing, absl::Duration budget,
+                              absl::FunctionRef<void(int64_t)> improved);
 
 }  // namespace assay
 

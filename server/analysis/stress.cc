@@ -60,8 +60,8 @@ class Reporter {
 };
 
 // A quick program gets more runs, which is what shows one that fails only sometimes.
-absl::Status Confirm(const InputRunner& inputs, const TestRunner& program, const InputResult& result,
-                     v1::Counterexample& example) {
+absl::Status Confirm(const InputRunner& inputs, const TestRunner& program,
+                     const InputResult& result, v1::Counterexample& example) {
   const absl::Time end = absl::Now() + absl::Seconds(2);
   for (int runs = 1; runs <= 2 || (runs <= 20 && absl::Now() < end); ++runs) {
     ASSIGN_OR_RETURN(const InputResult again, inputs.Run(program, result.test));
@@ -90,10 +90,12 @@ void AddTranscript(const InputRunner& inputs, const TestRunner& program, InputRe
   Case test = result.test;
   test.wants_transcript = true;
   const absl::StatusOr<InputResult> again = inputs.Run(program, std::move(test));
-  if (again.ok() && again->FailedLike(result)) result.run.result.set_transcript(again->run.result.transcript());
+  if (again.ok() && again->FailedLike(result))
+    result.run.result.set_transcript(again->run.result.transcript());
 }
 
-absl::Status RecordFailure(const InputRunner& inputs, const TestRunner& program, Shrunk shrunk, v1::Submission& submission) {
+absl::Status RecordFailure(const InputRunner& inputs, const TestRunner& program, Shrunk shrunk,
+                           v1::Submission& submission) {
   v1::Counterexample& example = *submission.mutable_stress()->mutable_counterexample();
   example.set_shrinking(shrunk.method);
   ASSIGN_OR_RETURN(*example.mutable_input(),
@@ -117,7 +119,9 @@ absl::Status RecordFailure(const InputRunner& inputs, const TestRunner& program,
 void RecordNoFailure(const Task& task, const SearchResult& search, v1::Submission& submission) {
   std::string reason = absl::StrCat("no failure in ", Counted(search.input_count, "input"));
   if (search.test_count == search.input_count) {
-    reason = absl::StrCat("no failure in ", Counted(search.test_count, "fixed test"), "; no new input was tried", task.has_generator ? "" : ", because the problem has no generator");
+    reason = absl::StrCat("no failure in ", Counted(search.test_count, "fixed test"),
+                          "; no new input was tried",
+                          task.has_generator ? "" : ", because the problem has no generator");
   }
   if (search.unusable_count > 0) {
     absl::StrAppend(&reason, "; ", search.unusable_count, " more were unusable, the first because ",
@@ -151,10 +155,11 @@ absl::StatusOr<v1::Submission> Stress(const Task& task, const HostTools& host, P
   reporter.Begin(Progress::PHASE_SEARCHING);
   const InputRunner inputs(task, permits, stop);
   ASSIGN_OR_RETURN(const SearchResult search,
-                   Search(inputs, *test_runner, {.seed = submission.stress().seed(),
-                                   .budget = budget,
-                                   .threads = host.runner.slots(),
-                                   .counted = [&](int64_t count) { reporter.SetCount(count); }}));
+                   Search(inputs, *test_runner,
+                          {.seed = submission.stress().seed(),
+                           .budget = budget,
+                           .threads = host.runner.slots(),
+                           .counted = [&](int64_t count) { reporter.SetCount(count); }}));
   submission.set_state(v1::Submission::STATE_DONE);
   submission.mutable_stress()->set_input_count(search.input_count);
   if (!search.failing) {
@@ -164,9 +169,9 @@ absl::StatusOr<v1::Submission> Stress(const Task& task, const HostTools& host, P
 
   reporter.SetSize(search.failing->result.test.input.Size());
   reporter.Begin(Progress::PHASE_SHRINKING);
-  ASSIGN_OR_RETURN(Shrunk shrunk,
-                   Shrink(inputs, *test_runner, *search.failing, std::max(budget, kLeastShrinkingTime),
-                          [&](int64_t bytes) { reporter.SetSize(bytes); }));
+  ASSIGN_OR_RETURN(Shrunk shrunk, Shrink(inputs, *test_runner, *search.failing,
+                                         std::max(budget, kLeastShrinkingTime),
+                                         [&](int64_t bytes) { reporter.SetSize(bytes); }));
   RETURN_IF_ERROR(
       RecordOrigin(*search.failing, *submission.mutable_stress()->mutable_counterexample()));
   RETURN_IF_ERROR(RecordFailure(inputs, *test_runner, std::move(shrunk), submission));

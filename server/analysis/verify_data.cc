@@ -22,6 +22,7 @@
 #include "server/os/parallel.h"
 #include "server/status/status.h"
 #include "server/text/content.h"
+#include "server/text/counted.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
@@ -61,9 +62,10 @@ class DataChecker {
     if (!answers) {
       return ProblemError("every answer is empty; Solve must return it, or give it to its Writer");
     }
-    return absl::StrCat(description().tests_size(), " are valid",
-                        description().interactive() ? "" : ", accept the reference",
-                        " and reject nonsense");
+    return absl::StrCat(
+        Counted(description().tests_size(), "valid test"),
+        description().interactive() ? "; each rejects" : "; each accepts the reference and rejects",
+        " nonsense");
   }
 
   // Seed n is tried at size n, which covers every size.
@@ -111,7 +113,7 @@ class DataChecker {
     RETURN_IF_ERROR(Needed(CompileAll(task_, task_.programs.Deciding(), host_, stop_)));
     const std::vector<Code> programs = task_.programs.AllButReferences();
     RETURN_IF_ERROR(CompileAll(task_, programs, host_, stop_));
-    return absl::StrCat(programs.size(), " of the jury's compile");
+    return absl::StrCat("compiled ", Counted(std::ssize(programs), "program"), " of the jury");
   }
 
   Finding Harnesses() {
@@ -131,7 +133,7 @@ class DataChecker {
     RETURN_IF_ERROR(CompileAll(task_, task_.programs.validators, host_, stop_));
     RETURN_IF_ERROR(
         ForEachTest([&](const Test&, const Case& test) { return jury().Validate(test, stop_); }));
-    return absl::StrCat(description().tests_size(), " are valid");
+    return absl::StrCat("validated ", Counted(description().tests_size(), "input"));
   }
 
   // A checker may want something else in its answer files than an output, so only the solutions

@@ -76,22 +76,25 @@ inline void AddProblemArgument(CLI::App& command, std::string& problem) {
 }
 
 // CLI11's own parsing would read 010 as octal.
-inline void AddSeedOption(CLI::App& command, std::optional<uint64_t>& seed, const std::string& help = "Makes it repeatable; random by default") {
+inline void AddSeedOption(CLI::App& command, std::optional<uint64_t>& seed,
+                          const std::string& help = "Makes it repeatable; random by default") {
   const auto parse = [&seed](const std::string& text) {
     if (!absl::SimpleAtoi(text, &seed.emplace())) {
       throw CLI::ValidationError("--seed", "expected a whole number from 0 to 2^64 - 1");
     }
   };
-  command
-      .add_option_function<std::string>("--seed", parse, help)
-      ->type_name("N");
+  command.add_option_function<std::string>("--seed", parse, help)->type_name("N");
 }
 
 // For a request that has a `budget`.
 template <typename Request>
 void AddSecondsOption(CLI::App& command, Request& request, const std::string& help) {
-  const auto set = [&request](double seconds) { *request.mutable_budget() = ToProto(absl::Seconds(seconds)); };
-  command.add_option_function<double>("--seconds", set, help)->type_name("N")->check(CLI::Range(0.001, 3600.0).description(""));
+  const auto set = [&request](double seconds) {
+    *request.mutable_budget() = ToProto(absl::Seconds(seconds));
+  };
+  command.add_option_function<double>("--seconds", set, help)
+      ->type_name("N")
+      ->check(CLI::Range(0.001, 3600.0).description(""));
 }
 
 // For a request that has `contestant`, `request_id` and `labels`.

@@ -26,13 +26,14 @@ namespace {
 
 // In the order of the help.
 constexpr std::array kCommands = {
-    ServeCommand,      WorkerCommand,      ProblemsCommand,      SolveCommand,  GenerateCommand,
-    GradeCommand,      CompareCommand,     JudgeCommand,         RunCommand,    StressCommand,
-    HackCommand,       SubmissionsCommand, ChangesCommand,       CancelCommand, DeleteCommand,
-    TimingsCommand,    ExportCommand,      NewCommand,           VerifyCommand, HardenCommand, PackageCommand, UploadCommand,
-    PutProblemCommand, SetProblemCommand,  DeleteProblemCommand, TestsCommand,  AddTestCommand,
-    PutTestCommand,    RemoveTestCommand,  RejudgeCommand,       DoctorCommand, CalibrateCommand,
-    LanguagesCommand,  BackupCommand,      PruneCommand,         CopyCommand};
+    ServeCommand,   WorkerCommand,      ProblemsCommand,   SolveCommand,      GenerateCommand,
+    GradeCommand,   CompareCommand,     JudgeCommand,      RunCommand,        StressCommand,
+    HackCommand,    SubmissionsCommand, ChangesCommand,    CancelCommand,     DeleteCommand,
+    TimingsCommand, ExportCommand,      NewCommand,        VerifyCommand,     HardenCommand,
+    PackageCommand, UploadCommand,      PutProblemCommand, SetProblemCommand, DeleteProblemCommand,
+    TestsCommand,   AddTestCommand,     PutTestCommand,    RemoveTestCommand, RejudgeCommand,
+    DoctorCommand,  CalibrateCommand,   LanguagesCommand,  BackupCommand,     PruneCommand,
+    CopyCommand};
 
 void AddCommonOptions(CLI::App& app, CommonOptions& options) {
   const std::string group = "COMMON OPTIONS";

@@ -71,6 +71,12 @@ std::string FormatDuration(const google::protobuf::Duration& duration) {
   return ThreeDigits(nanoseconds / 1e9, "s");
 }
 
+std::string FormatFileSize(int64_t bytes) {
+  if (bytes < 1000) return absl::StrCat(bytes, " B");
+  return bytes < 1'000'000 ? ThreeDigits(static_cast<double>(bytes) / 1024, "KiB")
+                           : FormatBytes(bytes);
+}
+
 std::string FormatBytes(int64_t bytes) {
   return ThreeDigits(static_cast<double>(bytes) / (1 << 20), "MiB");
 }

@@ -27,7 +27,9 @@ void Remark(std::string_view message);
 
 // To three significant digits, such as "1.25 ms".
 std::string FormatDuration(const google::protobuf::Duration& duration);
+// Always in MiB, as for memory.
 std::string FormatBytes(int64_t bytes);
+std::string FormatFileSize(int64_t bytes);
 
 // The verdict, and the reason if there is one.
 std::string FormatVerdict(v1::Verdict verdict, std::string_view reason);

@@ -21,7 +21,9 @@ absl::Status ReadLabel(const Path& folder, v1::VerifyProblemRequest::Solution& s
   const std::string name = folder.filename();
   const absl::StatusOr<v1::Verdict> expected = ParseVerdict(name);
   if (!expected.ok() && !ExpectationOfLabel(name)) {
-    return absl::InvalidArgumentError(absl::StrCat(folder.native(), ": ", expected.status().message(), ", or Kattis's rejected, run_time_error or brute_force"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(folder.native(), ": ", expected.status().message(),
+                     ", or Kattis's rejected, run_time_error or brute_force"));
   }
   expected.ok() ? solution.set_expected(*expected) : solution.set_label(name);
   return absl::OkStatus();
@@ -30,7 +32,10 @@ absl::Status ReadLabel(const Path& folder, v1::VerifyProblemRequest::Solution& s
 }  // namespace
 
 void SolutionsOption::Declare(CLI::App& command) {
-  RefuseEmpty(command.add_option("--solutions", folder_, "More solutions, in folders such as DIR/accepted and DIR/wrong_answer"))->type_name("DIR");
+  RefuseEmpty(
+      command.add_option("--solutions", folder_,
+                         "More solutions, in folders such as DIR/accepted and DIR/wrong_answer"))
+      ->type_name("DIR");
 }
 
 absl::StatusOr<SolutionsOption::Solutions> SolutionsOption::Read(bool needs_labels) const {
@@ -51,7 +56,8 @@ absl::StatusOr<SolutionsOption::Solutions> SolutionsOption::Read(bool needs_labe
     for (const Path& file : files | std::views::filter(IsShown)) {
       v1::Program& program = *(*solutions.Add() = labelled).mutable_program();
       ASSIGN_OR_RETURN(program, ReadProgram(file));
-      if (!needs_labels) program.set_file_name(ToValidUtf8(file.lexically_relative(folder_).native()));
+      if (!needs_labels)
+        program.set_file_name(ToValidUtf8(file.lexically_relative(folder_).native()));
     }
   }
   if (!solutions.empty()) return solutions;

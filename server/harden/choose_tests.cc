@@ -28,9 +28,15 @@ constexpr int64_t kSmallEnoughForMutants = 16 << 10;
 
 bool IsMutant(const Subject* subject) { return subject->role == Subject::Role::kMutant; }
 
+bool HaveSameInput(const Case& a, const Case& b) {
+  return a.input.Size() == b.input.Size() &&
+         a.input.Read(a.input.Size()) == b.input.Read(b.input.Size());
+}
+
 class TestChooser {
  public:
-  TestChooser(const HardenJob& job, std::span<Subject* const> subjects, absl::Time deadline) : job_(job), subjects_(subjects), deadline_(deadline) {}
+  TestChooser(const HardenJob& job, std::span<Subject* const> subjects, absl::Time deadline)
+      : job_(job), subjects_(subjects), deadline_(deadline) {}
 
   absl::StatusOr<std::vector<NewTest>> Choose(Gaps& gaps, v1::Hardening& report) {
     RETURN_IF_ERROR(CatchAll(/*mutants=*/false));
@@ -39,7 +45,8 @@ class TestChooser {
     RETURN_IF_ERROR(RunOnAllTests(report));
     RETURN_IF_ERROR(SettleDisputes(job_, tests_, report));
     // Without a sign that the tests are weak, a trait that they lack is a matter of taste.
-    const bool catches = std::ranges::any_of(tests_, [](const NewTest& test) { return !test.failed.empty(); });
+    const bool catches =
+        std::ranges::any_of(tests_, [](const NewTest& test) { return !test.failed.empty(); });
     if (!catches && !gaps.AreTestsTooSmall()) tests_.clear();
     return WithoutNeedlessTests();
   }
@@ -48,23 +55,31 @@ class TestChooser {
   // Gives each subject that has failed a test, unless one that was chosen before catches it too.
   absl::Status CatchAll(bool mutants) {
     std::vector<const Subject*> victims;
-    std::ranges::copy_if(subjects_, std::back_inserter(victims), [&](const Subject* subject) { return subject->failing && IsMutant(subject) == mutants; });
+    std::ranges::copy_if(subjects_, std::back_inserter(victims), [&](const Subject* subject) {
+      return subject->failing && IsMutant(subject) == mutants;
+    });
     // A program that is only slow needs a large input, which the others should not settle for.
-    std::ranges::stable_partition(victims, [](const Subject* victim) { return !TimedOut(victim->failing->result); });
+    std::ranges::stable_partition(
+        victims, [](const Subject* victim) { return !TimedOut(victim->failing->result); });
     for (size_t i = 0; i < victims.size(); ++i) {
       const bool is_slow = TimedOut(victims[i]->failing->result);
-      ASSIGN_OR_RETURN(const bool is_caught, mutants && absl::Now() > deadline_ ? false : IsCaughtAlready(*victims[i], is_slow));
+      ASSIGN_OR_RETURN(const bool is_caught, mutants&& absl::Now() > deadline_
+                                                 ? false
+                                                 : IsCaughtAlready(*victims[i], is_slow));
       if (is_caught) continue;
       // Some of the others will need no test of their own.
       const auto shares = static_cast<int64_t>(std::min<size_t>(victims.size() - i, 4) + 1);
-      RETURN_IF_ERROR(AddTestFor(*victims[i], is_slow ? absl::ZeroDuration() : (deadline_ - absl::Now()) / shares));
+      RETURN_IF_ERROR(AddTestFor(
+          *victims[i], is_slow ? absl::ZeroDuration() : (deadline_ - absl::Now()) / shares));
     }
     return absl::OkStatus();
   }
 
   absl::StatusOr<bool> IsCaughtAlready(const Subject& victim, bool is_slow) {
     for (NewTest& test : tests_) {
-      if (is_slow && std::ranges::none_of(test.failed, [](auto& entry) { return TimedOut(entry.second); })) continue;
+      if (is_slow &&
+          std::ranges::none_of(test.failed, [](auto& entry) { return TimedOut(entry.second); }))
+        continue;
       ASSIGN_OR_RETURN(const bool fails, Fails(victim, test));
       if (fails) return true;
     }
@@ -73,12 +88,16 @@ class TestChooser {
 
   absl::Status AddTestFor(const Subject& victim, absl::Duration time) {
     InputResult result = victim.failing->result;
-    if (time > absl::ZeroDuration() && (!IsMutant(&victim) || result.test.input.Size() > kSmallEnoughForMutants)) {
-      ASSIGN_OR_RETURN(Shrunk shrunk, Shrink(job_.inputs, RunnerForSearch(victim, result.test), *victim.failing, time, [](int64_t) {}));
-      if (RequireSubtask(job_.task(), {.input = shrunk.result.test.input}, job_.stop()).ok()) result = std::move(shrunk.result);
+    if (time > absl::ZeroDuration() &&
+        (!IsMutant(&victim) || result.test.input.Size() > kSmallEnoughForMutants)) {
+      ASSIGN_OR_RETURN(Shrunk shrunk, Shrink(job_.inputs, RunnerForSearch(victim, result.test),
+                                             *victim.failing, time, [](int64_t) {}));
+      if (RequireSubtask(job_.task(), {.input = shrunk.result.test.input}, job_.stop()).ok())
+        result = std::move(shrunk.result);
     }
     NewTest test = {.test = result.test};
-    // A second run shows whether it fails only by chance. A program that has timed out had time to spare.
+    // A second run shows whether it fails only by chance. A program that has timed out had time to
+    // spare.
     if (TimedOut(result) && !IsMutant(&victim)) {
       test.failed.emplace(&victim, std::move(result));
       test.failed.at(&victim).run.result.set_reason("it needs more than 1.5 times the time limit");
@@ -91,16 +110,28 @@ class TestChooser {
 
   void AddFillers(std::vector<Gaps::Filler> fillers) {
     std::vector<CoverChoice> choices;
-    for (const Gaps::Filler& filler : fillers) choices.push_back({.covers = filler.fills, .cost = filler.test.input.Size()});
+    for (const Gaps::Filler& filler : fillers)
+      choices.push_back({.covers = filler.fills, .cost = filler.test.input.Size()});
     for (const size_t i : ChooseCover(choices, kMostFillers, kMostFillerBytes)) {
-      tests_.push_back({.test = std::move(fillers[i].test), .fills = std::move(fillers[i].fills)});
+      // One input may have been kept for two reasons.
+      const auto is_same = [&](const NewTest& test) {
+        return HaveSameInput(test.test, fillers[i].test);
+      };
+      auto test = std::ranges::find_if(tests_, is_same);
+      if (test == tests_.end()) test = tests_.insert(test, {.test = std::move(fillers[i].test)});
+      test->fills.merge(fillers[i].fills);
     }
-    std::ranges::stable_sort(tests_, {}, [](const NewTest& test) { return test.test.input.Size(); });
+    std::ranges::stable_sort(tests_, {},
+                             [](const NewTest& test) { return test.test.input.Size(); });
   }
 
-  // Runs it under the problem's limits, unless it has run there. A checker's failure counts as a pass.
-  absl::StatusOr<bool> Fails(const Subject& subject, NewTest& test, v1::Hardening* report = nullptr) {
-    if (const absl::MutexLock lock(mutex_); test.passed.contains(&subject) || test.failed.contains(&subject)) return test.failed.contains(&subject);
+  // Runs it under the problem's limits, unless it has run there. A checker's failure counts as a
+  // pass.
+  absl::StatusOr<bool> Fails(const Subject& subject, NewTest& test,
+                             v1::Hardening* report = nullptr) {
+    if (const absl::MutexLock lock(mutex_);
+        test.passed.contains(&subject) || test.failed.contains(&subject))
+      return test.failed.contains(&subject);
     absl::StatusOr<InputResult> result = job_.inputs.Run(*subject.runner, test.test);
     if (IsTransient(result.status())) return result.status();
     const absl::MutexLock lock(mutex_);
@@ -122,10 +153,14 @@ class TestChooser {
       const bool is_slow = subject.failing && TimedOut(subject.failing->result);
       if (IsMutant(&subject) && subject.failing) return absl::OkStatus();
       for (NewTest& test : tests_) {
-        if (IsMutant(&subject) ? absl::Now() > deadline_ : is_slow && !HasWrongAnswer(test)) continue;
-        ASSIGN_OR_RETURN(const bool fails, Fails(subject, test, IsMutant(&subject) ? nullptr : &report));
+        if (IsMutant(&subject) ? absl::Now() > deadline_ : is_slow && !HasWrongAnswer(test))
+          continue;
+        ASSIGN_OR_RETURN(const bool fails,
+                         Fails(subject, test, IsMutant(&subject) ? nullptr : &report));
         const absl::MutexLock lock(mutex_);
-        if (fails && subject.role != Subject::Role::kReference && (IsMutant(&subject) || TimedOut(test.failed.at(&subject)))) break;
+        if (fails && subject.role != Subject::Role::kReference &&
+            (IsMutant(&subject) || TimedOut(test.failed.at(&subject))))
+          break;
       }
       return absl::OkStatus();
     }));
@@ -141,7 +176,8 @@ class TestChooser {
   bool HasWrongAnswer(const NewTest& test) {
     const absl::MutexLock lock(mutex_);
     return std::ranges::any_of(test.failed, [](const auto& entry) {
-      return !IsMutant(entry.first) && entry.second.run.result.verdict() == v1::VERDICT_WRONG_ANSWER;
+      return !IsMutant(entry.first) &&
+             entry.second.run.result.verdict() == v1::VERDICT_WRONG_ANSWER;
     });
   }
 
@@ -150,9 +186,14 @@ class TestChooser {
     for (const NewTest& test : tests_) {
       CoverChoice& choice = choices.emplace_back(test.fills, test.test.input.Size());
       for (const auto& [subject, result] : test.failed) {
-        // A program's own shrunk test explains its failure best, so a larger one does not stand in for it.
-        const bool is_first = &test == &*std::ranges::find_if(tests_, [&](const NewTest& other) { return other.failed.contains(subject); });
-        if (is_first || IsMutant(subject)) choice.covers.insert(absl::StrCat(std::ranges::find(subjects_, subject) - subjects_.begin()));
+        // A program's own shrunk test explains its failure best, so a larger one does not stand in
+        // for it.
+        const bool is_first = &test == &*std::ranges::find_if(tests_, [&](const NewTest& other) {
+          return other.failed.contains(subject);
+        });
+        if (is_first || IsMutant(subject))
+          choice.covers.insert(
+              absl::StrCat(std::ranges::find(subjects_, subject) - subjects_.begin()));
       }
     }
     std::vector<size_t> chosen = ChooseCover(choices, kMostNewTests, kMostNewBytes);
@@ -174,7 +215,9 @@ class TestChooser {
 
 }  // namespace
 
-absl::StatusOr<std::vector<NewTest>> ChooseTests(const HardenJob& job, std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline, v1::Hardening& report) {
+absl::StatusOr<std::vector<NewTest>> ChooseTests(const HardenJob& job,
+                                                 std::span<Subject* const> subjects, Gaps& gaps,
+                                                 absl::Time deadline, v1::Hardening& report) {
   return TestChooser(job, subjects, deadline).Choose(gaps, report);
 }
 

@@ -11,9 +11,12 @@
 
 namespace assay {
 
-// A few tests that catch every subject which has failed, and that fill the gaps. Every program has run
-// on each of them, under the problem's own limits. Shrinking and the mutants' runs end at `deadline`.
-absl::StatusOr<std::vector<NewTest>> ChooseTests(const HardenJob& job, std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline, v1::Hardening& report);
+// A few tests that catch every subject which has failed, and that fill the gaps. Every program has
+// run on each of them, under the problem's own limits. Shrinking and the mutants' runs end at
+// `deadline`.
+absl::StatusOr<std::vector<NewTest>> ChooseTests(const HardenJob& job,
+                                                 std::span<Subject* const> subjects, Gaps& gaps,
+                                                 absl::Time deadline, v1::Hardening& report);
 
 }  // namespace assay
 

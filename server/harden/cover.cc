@@ -5,14 +5,16 @@
 
 namespace assay {
 
-std::vector<size_t> ChooseCover(std::span<const CoverChoice> choices, size_t max_count, int64_t max_cost) {
+std::vector<size_t> ChooseCover(std::span<const CoverChoice> choices, size_t max_count,
+                                int64_t max_cost) {
   std::vector<size_t> chosen;
   std::set<std::string> covered;
   while (chosen.size() < max_count) {
     size_t best = 0;
     std::pair<int64_t, int64_t> best_merit;
     for (size_t i = 0; i < choices.size(); ++i) {
-      const int64_t gain = std::ranges::count_if(choices[i].covers, [&](auto& item) { return !covered.contains(item); });
+      const int64_t gain = std::ranges::count_if(
+          choices[i].covers, [&](auto& item) { return !covered.contains(item); });
       const std::pair merit(gain, -choices[i].cost);
       if (gain == 0 || choices[i].cost > max_cost || merit <= best_merit) continue;
       best = i;

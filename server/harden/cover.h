@@ -15,9 +15,10 @@ struct CoverChoice {
   int64_t cost = 0;
 };
 
-// The positions of a few choices that cover as much as all do, as far as the limits allow. Each is the
-// one that adds most, and of those the cheapest.
-std::vector<size_t> ChooseCover(std::span<const CoverChoice> choices, size_t max_count, int64_t max_cost);
+// The positions of a few choices that cover as much as all do, as far as the limits allow. Each is
+// the one that adds most, and of those the cheapest.
+std::vector<size_t> ChooseCover(std::span<const CoverChoice> choices, size_t max_count,
+                                int64_t max_cost);
 
 }  // namespace assay
 

@@ -12,11 +12,14 @@
 namespace assay {
 
 // Up to the limit of Hardening.disputes.
-absl::Status AddDispute(const Case& test, std::string_view output, const std::vector<const Subject*>& programs, std::string_view reason, v1::Hardening& report);
+absl::Status AddDispute(const Case& test, std::string_view output,
+                        const std::vector<const Subject*>& programs, std::string_view reason,
+                        v1::Hardening& report);
 
 // Takes the tests whose answers are in doubt out of `tests`, and reports them. Every program must
 // have run on them.
-absl::Status SettleDisputes(const HardenJob& job, std::vector<NewTest>& tests, v1::Hardening& report);
+absl::Status SettleDisputes(const HardenJob& job, std::vector<NewTest>& tests,
+                            v1::Hardening& report);
 
 }  // namespace assay
 

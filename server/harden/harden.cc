@@ -25,7 +25,8 @@ namespace assay {
 namespace {
 
 // These are shares of the budget. Programs are searched alone first, since they matter most, and so
-// that no wrong one is taken for an origin of mutants. What is left goes to a search with the mutants.
+// that no wrong one is taken for an origin of mutants. What is left goes to a search with the
+// mutants.
 constexpr double kShapeShare = 0.25;
 constexpr double kProgramsShare = 0.3;
 constexpr double kMutantsShare = 0.4;
@@ -53,7 +54,8 @@ absl::Status ReportTests(const std::vector<NewTest>& tests, v1::Hardening& repor
     row.set_answer(answer.substr(0, kShownAnswerBytes));
     row.set_reason(absl::StrJoin(test.fills, "; "));
     for (const auto& [subject, result] : test.failed) {
-      if (subject->role == Subject::Role::kMutant && killed.insert(subject).second) row.add_mutants(Printable(subject->names.front()));
+      if (subject->role == Subject::Role::kMutant && killed.insert(subject).second)
+        row.add_mutants(Printable(subject->names.front()));
     }
   }
   v1::Hardening::Mutants& counts = *report.mutable_mutants();
@@ -62,13 +64,16 @@ absl::Status ReportTests(const std::vector<NewTest>& tests, v1::Hardening& repor
   return absl::OkStatus();
 }
 
-void ReportProgram(const Subject& program, const std::vector<NewTest>& tests, v1::Hardening& report) {
+void ReportProgram(const Subject& program, const std::vector<NewTest>& tests,
+                   v1::Hardening& report) {
   v1::Hardening::Program& row = *report.add_programs();
   for (const std::string& name : program.names) row.add_names(Printable(name));
-  const auto test = std::ranges::find_if(tests, [&](const NewTest& each) { return each.failed.contains(&program); });
+  const auto test = std::ranges::find_if(
+      tests, [&](const NewTest& each) { return each.failed.contains(&program); });
   if (test == tests.end()) {
     row.set_outcome(v1::Hardening::Program::OUTCOME_PASSES);
-    if (program.failing) row.set_reason("it failed on an input that is in doubt, or that it did not fail on again");
+    if (program.failing)
+      row.set_reason("it failed on an input that is in doubt, or that it did not fail on again");
     return;
   }
   const v1::TestResult& result = test->failed.at(&program).run.result;
@@ -80,7 +85,8 @@ void ReportProgram(const Subject& program, const std::vector<NewTest>& tests, v1
 
 class Hardener {
  public:
-  Hardener(HardenJob job, absl::FunctionRef<void(const v1::Hardening&)> progress) : job_(std::move(job)), progress_(progress) {
+  Hardener(HardenJob job, absl::FunctionRef<void(const v1::Hardening&)> progress)
+      : job_(std::move(job)), progress_(progress) {
     report_.set_problem(job_.task().id());
     report_.set_problem_revision(job_.task().revision());
     report_.set_seed(job_.seed);
@@ -109,26 +115,37 @@ class Hardener {
   absl::StatusOr<std::vector<NewTest>> FindTests(absl::Duration budget) {
     Begin(v1::Hardening::PHASE_SEARCHING);
     ASSIGN_OR_RETURN(const v1::Limits limits, LimitsOf(job_.task(), job_.host, job_.stop()));
-    const bool has_reference = !programs_.empty() && programs_.front().role == Subject::Role::kReference;
-    const absl::Duration time_limit = has_reference ? programs_.front().time_limit : FromProto(limits.cpu_time());
+    const bool has_reference =
+        !programs_.empty() && programs_.front().role == Subject::Role::kReference;
+    const absl::Duration time_limit =
+        has_reference ? programs_.front().time_limit : FromProto(limits.cpu_time());
     const absl::Time end = absl::Now() + budget;
-    ASSIGN_OR_RETURN(const std::optional<Shape> shape, LearnInputShape(job_, absl::Now() + (budget * kShapeShare)));
+    ASSIGN_OR_RETURN(const std::optional<Shape> shape,
+                     LearnInputShape(job_, absl::Now() + (budget * kShapeShare)));
     NewInputs inputs(job_, shape ? &*shape : nullptr, time_limit);
-    Gaps gaps(shape ? &*shape : nullptr, job_.tests, has_reference ? programs_.front().slowest : absl::ZeroDuration(), time_limit);
+    Gaps gaps(shape ? &*shape : nullptr, job_.tests,
+              has_reference ? programs_.front().slowest : absl::ZeroDuration(), time_limit);
     const auto counted = [this] { Send(); };
 
     std::vector<Subject*> subjects;
     for (Subject& program : programs_) subjects.push_back(&program);
-    RETURN_IF_ERROR(TryNewInputs(job_, inputs, subjects, gaps, absl::Now() + (budget * kProgramsShare), report_, counted));
+    RETURN_IF_ERROR(TryNewInputs(job_, inputs, subjects, gaps,
+                                 absl::Now() + (budget * kProgramsShare), report_, counted));
     Begin(v1::Hardening::PHASE_MUTATING);
-    ASSIGN_OR_RETURN(mutants_, MakeMutants(job_, programs_, absl::Now() + (budget * kMutantsShare), *report_.mutable_mutants(), counted));
+    ASSIGN_OR_RETURN(mutants_, MakeMutants(job_, programs_, absl::Now() + (budget * kMutantsShare),
+                                           *report_.mutable_mutants(), counted));
     for (Subject& mutant : mutants_) subjects.push_back(&mutant);
     Begin(v1::Hardening::PHASE_SEARCHING);
-    RETURN_IF_ERROR(TryNewInputs(job_, inputs, subjects, gaps, std::max(end, absl::Now() + (budget / 10)), report_, counted));
+    RETURN_IF_ERROR(TryNewInputs(job_, inputs, subjects, gaps,
+                                 std::max(end, absl::Now() + (budget / 10)), report_, counted));
 
     std::vector<std::string> notes = inputs.Notes();
-    if (inputs.count() == 0) return absl::FailedPreconditionError("no new input could be tried: " + absl::StrJoin(notes, "; "));
-    if (report_.mutants().tried() == 0) notes.emplace_back("no mutant was tried; that needs a right program as source, and time to compile");
+    if (inputs.count() == 0)
+      return absl::FailedPreconditionError("no new input could be tried: " +
+                                           absl::StrJoin(notes, "; "));
+    if (report_.mutants().tried() == 0)
+      notes.emplace_back(
+          "no mutant was tried; that needs a right program as source, and time to compile");
     for (std::string& note : notes) report_.add_notes(std::move(note));
     Begin(v1::Hardening::PHASE_SHRINKING);
     return ChooseTests(job_, subjects, gaps, absl::Now() + (budget * kChoosingShare), report_);
@@ -163,8 +180,10 @@ class Hardener {
 
 }  // namespace
 
-absl::StatusOr<v1::Hardening> Harden(const Task& task, const HostTools& host, Permits& permits, const worker::v1::Errand::Harden& request,
-                                     absl::FunctionRef<void(const v1::Hardening&)> progress, const StopToken& stop) {
+absl::StatusOr<v1::Hardening> Harden(const Task& task, const HostTools& host, Permits& permits,
+                                     const worker::v1::Errand::Harden& request,
+                                     absl::FunctionRef<void(const v1::Hardening&)> progress,
+                                     const StopToken& stop) {
   const InputRunner inputs(task, permits, stop);
   return Hardener({.inputs = inputs, .host = host, .seed = request.seed()}, progress).Run(request);
 }

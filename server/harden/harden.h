@@ -13,8 +13,10 @@ namespace assay {
 
 // The work of HardenProblem, but for adding the tests. It calls `progress` at most ten times a
 // second, from one thread at a time. `permits` are those of an InputRunner.
-absl::StatusOr<v1::Hardening> Harden(const Task& task, const HostTools& host, Permits& permits, const worker::v1::Errand::Harden& request,
-                                     absl::FunctionRef<void(const v1::Hardening&)> progress, const StopToken& stop);
+absl::StatusOr<v1::Hardening> Harden(const Task& task, const HostTools& host, Permits& permits,
+                                     const worker::v1::Errand::Harden& request,
+                                     absl::FunctionRef<void(const v1::Hardening&)> progress,
+                                     const StopToken& stop);
 
 }  // namespace assay
 

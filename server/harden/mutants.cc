@@ -34,12 +34,15 @@ Origin OriginOf(const Subject& subject) {
   const auto& files = subject.source.files();
   if (files.empty()) return {.subject = &subject, .text = CleanText(subject.source.source())};
   auto file = files.find(subject.names.front());
-  if (file == files.end()) file = std::max_element(files.begin(), files.end(), [](auto& a, auto& b) { return a.second.size() < b.second.size(); });
+  if (file == files.end())
+    file = std::max_element(files.begin(), files.end(),
+                            [](auto& a, auto& b) { return a.second.size() < b.second.size(); });
   return {.subject = &subject, .file = file->first, .text = CleanText(file->second)};
 }
 
 // The origins take turns.
-std::vector<std::pair<const Origin*, Mutation>> PlanMutants(std::span<const Origin> origins, uint64_t seed) {
+std::vector<std::pair<const Origin*, Mutation>> PlanMutants(std::span<const Origin> origins,
+                                                            uint64_t seed) {
   std::vector<std::vector<Mutation>> lists;
   for (const Origin& origin : origins) {
     const bool is_python = absl::StartsWith(origin.subject->source.language(), "py");
@@ -55,21 +58,28 @@ std::vector<std::pair<const Origin*, Mutation>> PlanMutants(std::span<const Orig
 }
 
 Subject MutantOf(const Origin& origin, const Mutation& mutation) {
-  Subject mutant = {.role = Subject::Role::kMutant,
-                    .names = {absl::StrCat(origin.subject->names.front(), ":", mutation.description)},
-                    .source = origin.subject->source,
-                    .slowest = origin.subject->slowest};
-  (origin.file.empty() ? *mutant.source.mutable_source() : mutant.source.mutable_files()->at(origin.file)) = mutation.ApplyTo(origin.text);
+  Subject mutant = {
+      .role = Subject::Role::kMutant,
+      .names = {absl::StrCat(origin.subject->names.front(), ":", mutation.description)},
+      .source = origin.subject->source,
+      .slowest = origin.subject->slowest};
+  (origin.file.empty() ? *mutant.source.mutable_source()
+                       : mutant.source.mutable_files()->at(origin.file)) =
+      mutation.ApplyTo(origin.text);
   return mutant;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job, std::span<const Subject> programs, absl::Time deadline,
-                                                 v1::Hardening::Mutants& counts, absl::FunctionRef<void()> counted) {
+absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job,
+                                                 std::span<const Subject> programs,
+                                                 absl::Time deadline,
+                                                 v1::Hardening::Mutants& counts,
+                                                 absl::FunctionRef<void()> counted) {
   std::vector<Origin> origins;
   for (const Subject& program : programs) {
-    if (program.role != Subject::Role::kWrong && !program.failing && origins.size() < kMostOrigins) origins.push_back(OriginOf(program));
+    if (program.role != Subject::Role::kWrong && !program.failing && origins.size() < kMostOrigins)
+      origins.push_back(OriginOf(program));
   }
   std::optional<Subject> plugin;
   if (origins.empty()) {
@@ -83,7 +93,8 @@ absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job, std::span
     if (absl::Now() >= deadline) return absl::OkStatus();
     Subject mutant = MutantOf(*plan[i].first, plan[i].second);
     const absl::Status compiled = CompileSubject(job, mutant);
-    const absl::StatusOr<std::optional<InputResult>> failed = compiled.ok() ? FindFailedTest(job, mutant) : compiled;
+    const absl::StatusOr<std::optional<InputResult>> failed =
+        compiled.ok() ? FindFailedTest(job, mutant) : compiled;
     if (!failed.ok()) return IsTransient(failed.status()) ? failed.status() : absl::OkStatus();
     const absl::MutexLock lock(mutex);
     counts.set_tried(counts.tried() + 1);

@@ -27,22 +27,29 @@ bool IsWordLetter(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
 // The length of the comment, directive or literal that `rest` starts with, or 0.
 size_t SkippedLength(std::string_view rest, Syntax syntax) {
-  const auto through = [&](std::string_view end, size_t from) { return std::min(rest.find(end, from), rest.size()) + end.size(); };
-  if (rest.front() == '#' || (syntax == Syntax::kLikeC && rest.starts_with("//"))) return through("\n", 1);
+  const auto through = [&](std::string_view end, size_t from) {
+    return std::min(rest.find(end, from), rest.size()) + end.size();
+  };
+  if (rest.front() == '#' || (syntax == Syntax::kLikeC && rest.starts_with("//")))
+    return through("\n", 1);
   if (syntax == Syntax::kLikeC && rest.starts_with("/*")) return through("*/", 2);
   if (rest.starts_with(R"(""")") || rest.starts_with("'''")) return through(rest.substr(0, 3), 3);
   if (rest.front() != '"' && rest.front() != '\'') return absl::ascii_isspace(rest.front()) ? 1 : 0;
   size_t end = 1;
-  while (end < rest.size() && rest[end] != rest.front() && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
+  while (end < rest.size() && rest[end] != rest.front() && rest[end] != '\n')
+    end += rest[end] == '\\' ? 2 : 1;
   return end + 1;
 }
 
 size_t TokenLength(std::string_view rest) {
   size_t length = 0;
   const bool is_number = absl::ascii_isdigit(rest.front());
-  while (length < rest.size() && (IsWordLetter(rest[length]) || (is_number && absl::StrContains(".'", rest[length])))) ++length;
+  while (length < rest.size() &&
+         (IsWordLetter(rest[length]) || (is_number && absl::StrContains(".'", rest[length]))))
+    ++length;
   if (length > 0) return length;
-  for (const std::string_view symbol : {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "->", "=>", "::"}) {
+  for (const std::string_view symbol : {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&",
+                                        "||", "++", "--", "+=", "-=", "->", "=>", "::"}) {
     if (rest.starts_with(symbol)) return symbol.size();
   }
   return 1;
@@ -60,7 +67,8 @@ void MarkTypes(std::span<SourceToken> tokens) {
         ++depth;
       } else if (text == ">" || text == ">>") {
         depth -= static_cast<int>(text.size());
-      } else if (text == "and" || text == "or" || (!IsWordLetter(text.front()) && !absl::StrContains("::,*&[]", text))) {
+      } else if (text == "and" || text == "or" ||
+                 (!IsWordLetter(text.front()) && !absl::StrContains("::,*&[]", text))) {
         break;
       }
       if (depth > 0) continue;
@@ -92,25 +100,40 @@ struct Swap {
 };
 
 constexpr auto kSwaps = std::to_array<Swap>({
-    {"<", "<=", Mistake::kComparison}, {"<=", "<", Mistake::kComparison},
-    {">", ">=", Mistake::kComparison}, {">=", ">", Mistake::kComparison},
-    {"==", "<=", Mistake::kLogic}, {"!=", ">", Mistake::kLogic},
-    {"&&", "||", Mistake::kLogic}, {"||", "&&", Mistake::kLogic},
-    {"and", "or", Mistake::kLogic}, {"or", "and", Mistake::kLogic},
-    {"min", "max", Mistake::kLogic}, {"max", "min", Mistake::kLogic},
-    {"lower_bound", "upper_bound", Mistake::kComparison}, {"upper_bound", "lower_bound", Mistake::kComparison},
+    {"<", "<=", Mistake::kComparison},
+    {"<=", "<", Mistake::kComparison},
+    {">", ">=", Mistake::kComparison},
+    {">=", ">", Mistake::kComparison},
+    {"==", "<=", Mistake::kLogic},
+    {"!=", ">", Mistake::kLogic},
+    {"&&", "||", Mistake::kLogic},
+    {"||", "&&", Mistake::kLogic},
+    {"and", "or", Mistake::kLogic},
+    {"or", "and", Mistake::kLogic},
+    {"min", "max", Mistake::kLogic},
+    {"max", "min", Mistake::kLogic},
+    {"lower_bound", "upper_bound", Mistake::kComparison},
+    {"upper_bound", "lower_bound", Mistake::kComparison},
     {"while", "if", Mistake::kCondition},
-    {"+", "-", Mistake::kSign}, {"-", "+", Mistake::kSign}, {"+=", "=", Mistake::kSign},
-    {"long", "int", Mistake::kNarrowing}, {"ll", "int", Mistake::kNarrowing},
-    {"int64_t", "int32_t", Mistake::kNarrowing}, {"uint64_t", "uint32_t", Mistake::kNarrowing},
-    {"__int128", "long long", Mistake::kNarrowing}, {"i64", "i32", Mistake::kNarrowing},
-    {"u64", "u32", Mistake::kNarrowing}, {"int64", "int32", Mistake::kNarrowing},
-    {"double", "float", Mistake::kNarrowing}, {"1LL", "1", Mistake::kNarrowing},
+    {"+", "-", Mistake::kSign},
+    {"-", "+", Mistake::kSign},
+    {"+=", "=", Mistake::kSign},
+    {"long", "int", Mistake::kNarrowing},
+    {"ll", "int", Mistake::kNarrowing},
+    {"int64_t", "int32_t", Mistake::kNarrowing},
+    {"uint64_t", "uint32_t", Mistake::kNarrowing},
+    {"__int128", "long long", Mistake::kNarrowing},
+    {"i64", "i32", Mistake::kNarrowing},
+    {"u64", "u32", Mistake::kNarrowing},
+    {"int64", "int32", Mistake::kNarrowing},
+    {"double", "float", Mistake::kNarrowing},
+    {"1LL", "1", Mistake::kNarrowing},
 });
 
 class MutationFinder {
  public:
-  MutationFinder(std::string_view source, Syntax syntax) : source_(source), syntax_(syntax), tokens_(SplitSource(source, syntax)) {}
+  MutationFinder(std::string_view source, Syntax syntax)
+      : source_(source), syntax_(syntax), tokens_(SplitSource(source, syntax)) {}
 
   std::map<Mistake, std::vector<Mutation>> Find() {
     for (size_t i = 0; i < tokens_.size(); ++i) {
@@ -124,7 +147,9 @@ class MutationFinder {
         ChangeConstant(i);
       }
       for (const Swap& swap : kSwaps) {
-        const bool applies = swap.kind == Mistake::kNarrowing ? TextAt(i - 1) != "long" && TextAt(i + 1) != "double" : !token.is_in_type;
+        const bool applies = swap.kind == Mistake::kNarrowing
+                                 ? TextAt(i - 1) != "long" && TextAt(i + 1) != "double"
+                                 : !token.is_in_type;
         if (swap.from == token.text && applies) Add(swap.kind, i, i, swap.to);
       }
     }
@@ -132,26 +157,33 @@ class MutationFinder {
   }
 
  private:
-  std::string_view TextAt(size_t index) const { return index < tokens_.size() ? tokens_[index].text : ""; }
+  std::string_view TextAt(size_t index) const {
+    return index < tokens_.size() ? tokens_[index].text : "";
+  }
 
   // The source from one token through another.
   std::string_view Span(size_t first, size_t last) const {
     return {tokens_[first].text.begin(), tokens_[last].text.end()};
   }
 
-  void Add(Mistake kind, size_t first, size_t last, std::string_view replacement, std::string_view what = "") {
+  void Add(Mistake kind, size_t first, size_t last, std::string_view replacement,
+           std::string_view what = "") {
     const std::string_view old = Span(first, last);
     found_[kind].push_back({.offset = static_cast<size_t>(old.data() - source_.data()),
                             .length = old.size(),
                             .replacement = std::string(replacement),
-                            .description = absl::StrCat(tokens_[first].line, ": ", what.empty() ? absl::StrCat(old, " to ", replacement) : what)});
+                            .description = absl::StrCat(
+                                tokens_[first].line, ": ",
+                                what.empty() ? absl::StrCat(old, " to ", replacement) : what)});
   }
 
   // As when a special case is forgotten.
   void DisableCondition(size_t index) {
     constexpr std::string_view kWhat = "the condition is never true";
     if (syntax_ == Syntax::kPython || TextAt(index + 1) != "(") {
-      Add(Mistake::kCondition, index, index, absl::StrCat(TextAt(index), syntax_ == Syntax::kPython ? " 1 < 0 and" : " 1 < 0 &&"), kWhat);
+      Add(Mistake::kCondition, index, index,
+          absl::StrCat(TextAt(index), syntax_ == Syntax::kPython ? " 1 < 0 and" : " 1 < 0 &&"),
+          kWhat);
       return;
     }
     constexpr size_t kLongestCondition = 200;
@@ -160,7 +192,8 @@ class MutationFinder {
       depth += (TextAt(end) == "(" ? 1 : 0) - (TextAt(end) == ")" ? 1 : 0);
       if (depth > 0) continue;
       // The condition stays, since it may have effects.
-      Add(Mistake::kCondition, index + 1, end, absl::StrCat("(", Span(index + 1, end), " && 1 < 0)"), kWhat);
+      Add(Mistake::kCondition, index + 1, end,
+          absl::StrCat("(", Span(index + 1, end), " && 1 < 0)"), kWhat);
       return;
     }
   }
@@ -168,14 +201,18 @@ class MutationFinder {
   void ChangeConstant(size_t index) {
     const std::string_view text = TextAt(index);
     // These set up the streams, or give the exit code.
-    if (TextAt(index - 2) == "sync_with_stdio" || TextAt(index - 2) == "tie" || (text == "0" && TextAt(index - 1) == "return")) return;
-    if (text == "1e18" || text == "1e9") Add(Mistake::kSize, index, index, text == "1e9" ? "1e6" : "1e9");
+    if (TextAt(index - 2) == "sync_with_stdio" || TextAt(index - 2) == "tie" ||
+        (text == "0" && TextAt(index - 1) == "return"))
+      return;
+    if (text == "1e18" || text == "1e9")
+      Add(Mistake::kSize, index, index, text == "1e9" ? "1e6" : "1e9");
     const size_t digits = std::min(text.find_first_not_of("0123456789'"), text.size());
     const std::string_view suffix = text.substr(digits);
     std::string number(text.substr(0, digits));
     std::erase(number, '\'');
     int64_t value = 0;
-    if (!absl::SimpleAtoi(number, &value) || suffix.find_first_not_of("uUlL") != std::string::npos) return;
+    if (!absl::SimpleAtoi(number, &value) || suffix.find_first_not_of("uUlL") != std::string::npos)
+      return;
     // A large constant is mostly a size or an infinity, which one more would not harm.
     constexpr int64_t kLarge = 100;
     if (value >= kLarge) {
@@ -183,7 +220,9 @@ class MutationFinder {
     } else {
       Add(Mistake::kConstant, index, index, absl::StrCat(value + 1, suffix));
     }
-    if (value > 0) Add(value >= kLarge ? Mistake::kSize : Mistake::kConstant, index, index, absl::StrCat(value - 1, suffix));
+    if (value > 0)
+      Add(value >= kLarge ? Mistake::kSize : Mistake::kConstant, index, index,
+          absl::StrCat(value - 1, suffix));
   }
 
   std::string_view source_;
@@ -194,7 +233,9 @@ class MutationFinder {
 
 }  // namespace
 
-std::string Mutation::ApplyTo(std::string_view source) const { return std::string(source).replace(offset, length, replacement); }
+std::string Mutation::ApplyTo(std::string_view source) const {
+  return std::string(source).replace(offset, length, replacement);
+}
 
 std::vector<Mutation> FindMutations(std::string_view source, Syntax syntax, uint64_t seed) {
   std::map<Mistake, std::vector<Mutation>> by_kind = MutationFinder(source, syntax).Find();

@@ -23,7 +23,9 @@ constexpr absl::Duration kJuryPatience = absl::Seconds(3);
 DrawStyle SmallStyle(uint64_t seed) {
   ValueDrawer random(seed);
   constexpr auto kSizes = std::to_array<int64_t>({2, 4, 6, 10, 10, 20, 50, 200});
-  DrawStyle style = {.seed = seed + 1, .size = kSizes[random.Between(0, kSizes.size() - 1)], .cases = random.OneIn(2) ? 1 : 30};
+  DrawStyle style = {.seed = seed + 1,
+                     .size = kSizes[random.Between(0, kSizes.size() - 1)],
+                     .cases = random.OneIn(2) ? 1 : 30};
   if (random.OneIn(2)) style.spread = random.AnySpread();
   return style;
 }
@@ -31,8 +33,11 @@ DrawStyle SmallStyle(uint64_t seed) {
 // The first ones have every size at its limit, with each of the spreads.
 DrawStyle LargeStyle(uint64_t seed, int64_t number, const Shape& shape) {
   ValueDrawer random(seed);
-  DrawStyle style = {.seed = seed + 1, .size = kLargestDrawnSize, .is_full = number < kSpreadCount || random.OneIn(3)};
-  if (number < kSpreadCount || random.OneIn(2)) style.spread = static_cast<Spread>(number % kSpreadCount);
+  DrawStyle style = {.seed = seed + 1,
+                     .size = kLargestDrawnSize,
+                     .is_full = number < kSpreadCount || random.OneIn(3)};
+  if (number < kSpreadCount || random.OneIn(2))
+    style.spread = static_cast<Spread>(number % kSpreadCount);
   if (shape.cases != Shape::Cases::kOne && number % 2 == 1) {
     style.cases = kLargestDrawnSize;
     style.is_full = number < kSpreadCount / 2;
@@ -47,7 +52,8 @@ int64_t LargestCount(const Shape& shape, size_t first_field, size_t end_field) {
   int64_t largest = 1;
   for (size_t i = first_field; i < end_field; ++i) {
     const Field& field = shape.fields[i];
-    if ((field.is_count || field.kind == Field::Kind::kWord) && field.bounds.high < kLargestInteger) largest = std::max(largest, field.bounds.high);
+    if ((field.is_count || field.kind == Field::Kind::kWord) && field.bounds.high < kLargestInteger)
+      largest = std::max(largest, field.bounds.high);
   }
   return largest;
 }
@@ -56,7 +62,8 @@ int64_t LargestCount(const Shape& shape, size_t first_field, size_t end_field) {
 
 absl::StatusOr<std::optional<Shape>> LearnInputShape(const HardenJob& job, absl::Time deadline) {
   if (!job.task().has_validator) return std::nullopt;
-  const auto validate = [&](const std::string& input) -> absl::StatusOr<std::optional<std::string>> {
+  const auto validate =
+      [&](const std::string& input) -> absl::StatusOr<std::optional<std::string>> {
     if (absl::Now() > deadline) return absl::DeadlineExceededError("");
     const absl::Status status = job.inputs.Validate(input, kJuryPatience);
     if (IsTransient(status)) return status;
@@ -64,23 +71,31 @@ absl::StatusOr<std::optional<Shape>> LearnInputShape(const HardenJob& job, absl:
   };
   std::vector<std::string> examples;
   const auto add = [&](std::string input) {
-    const bool is_new = std::ssize(input) <= kLargestExample && std::ranges::count(examples, input) == 0;
-    if (is_new && job.inputs.Validate(input, kJuryPatience).ok()) examples.push_back(std::move(input));
+    const bool is_new =
+        std::ssize(input) <= kLargestExample && std::ranges::count(examples, input) == 0;
+    if (is_new && job.inputs.Validate(input, kJuryPatience).ok())
+      examples.push_back(std::move(input));
   };
-  const size_t small_tests = std::ranges::count_if(job.tests, [](auto& test) { return test.input.Size() <= kLargestExample; });
+  const size_t small_tests = std::ranges::count_if(
+      job.tests, [](auto& test) { return test.input.Size() <= kLargestExample; });
   for (size_t i = 0; i < small_tests; i += (small_tests / kExamplesOfEachKind) + 1) {
     ASSIGN_OR_RETURN(std::string input, job.tests[i].input.Read(kLargestExample));
     add(std::move(input));
   }
-  for (size_t i = 0; job.task().has_generator && i < kExamplesOfEachKind && absl::Now() < deadline; ++i) {
-    if (absl::StatusOr<Generated> made = job.inputs.Generate(NthRecipe(job.seed, static_cast<int64_t>(i) * 3)); made.ok()) add(std::move(made->input));
+  for (size_t i = 0; job.task().has_generator && i < kExamplesOfEachKind && absl::Now() < deadline;
+       ++i) {
+    if (absl::StatusOr<Generated> made =
+            job.inputs.Generate(NthRecipe(job.seed, static_cast<int64_t>(i) * 3));
+        made.ok())
+      add(std::move(made->input));
   }
   std::optional<Shape> shape = LearnShape(examples, validate);
   RETURN_IF_ERROR(job.stop().Check());
   return shape;
 }
 
-NewInputs::NewInputs(const HardenJob& job, const Shape* shape, absl::Duration time_limit) : job_(job), shape_(shape), time_limit_(time_limit) {
+NewInputs::NewInputs(const HardenJob& job, const Shape* shape, absl::Duration time_limit)
+    : job_(job), shape_(shape), time_limit_(time_limit) {
   streams_[kGenerated].is_dry = !job.task().has_generator;
   streams_[kSmall].is_dry = streams_[kLarge].is_dry = shape == nullptr;
 }
@@ -108,7 +123,10 @@ absl::StatusOr<std::optional<NewInput>> NewInputs::Take(Stream stream) {
   const int64_t number = streams_[stream].tries++;
   mutex_.unlock();
   const uint64_t seed = job_.seed + (4 * number) + stream;
-  absl::StatusOr<NewInput> input = stream == kGenerated ? Generate(number) : Draw(stream == kSmall ? SmallStyle(seed) : LargeStyle(seed, number, *shape_));
+  absl::StatusOr<NewInput> input =
+      stream == kGenerated
+          ? Generate(number)
+          : Draw(stream == kSmall ? SmallStyle(seed) : LargeStyle(seed, number, *shape_));
   if (IsTransient(input.status())) return input.status();
 
   const absl::MutexLock lock(mutex_);
@@ -121,7 +139,8 @@ absl::StatusOr<std::optional<NewInput>> NewInputs::Take(Stream stream) {
   constexpr int kMostMisses = 300;
   progress.is_dry |= ++progress.misses_in_a_row >= kMostMisses;
   // A drawn input is only a guess, so it is nobody's fault if that is not valid.
-  if (!absl::IsAlreadyExists(input.status()) && (stream == kGenerated || !absl::IsInvalidArgument(input.status()))) {
+  if (!absl::IsAlreadyExists(input.status()) &&
+      (stream == kGenerated || !absl::IsInvalidArgument(input.status()))) {
     ++unusable_count_;
     unusable_.Update(input.status());
   }
@@ -149,7 +168,8 @@ absl::StatusOr<NewInput> NewInputs::Draw(DrawStyle style) {
       ++solved;
       absl::StatusOr<Case> test = SolveIfNew(*std::move(input), time_limit_ + kJuryPatience);
       // The limit was set with the problem's own inputs in mind, and right programs need a margin.
-      if (test.ok() && test->reference_time.value_or(absl::ZeroDuration()) > time_limit_ / 2) test = ProblemError("the reference needs more than half of the time limit");
+      if (test.ok() && test->reference_time.value_or(absl::ZeroDuration()) > time_limit_ / 2)
+        test = ProblemError("the reference needs more than half of the time limit");
       if (test.ok()) return NewInput{.test = *std::move(test)};
       failure = test.status();
       if (IsTransient(failure) || absl::IsAlreadyExists(failure)) break;
@@ -163,7 +183,8 @@ absl::StatusOr<NewInput> NewInputs::Draw(DrawStyle style) {
 
 absl::StatusOr<Case> NewInputs::SolveIfNew(std::string input, absl::Duration patience) {
   const size_t hash = std::hash<std::string>()(input);
-  if (const absl::MutexLock lock(mutex_); !seen_.insert(hash).second) return absl::AlreadyExistsError("");
+  if (const absl::MutexLock lock(mutex_); !seen_.insert(hash).second)
+    return absl::AlreadyExistsError("");
   ASSIGN_OR_RETURN(Case test, job_.inputs.Solve(std::move(input), nullptr, patience));
   RETURN_IF_ERROR(RequireSubtask(job_.task(), {.input = test.input}, job_.stop()));
   return test;
@@ -180,10 +201,13 @@ std::vector<std::string> NewInputs::Notes() {
   if (!job_.task().has_generator) notes.emplace_back("the problem has no generator");
   if (streams_[kSmall].taken + streams_[kLarge].taken == 0) {
     notes.push_back(absl::StrCat("no inputs of other sizes or values were made, because ",
-                                 job_.task().has_validator ? "their format could not be guessed" : "the problem has no validator"));
+                                 job_.task().has_validator ? "their format could not be guessed"
+                                                           : "the problem has no validator"));
   }
   if (unusable_count_ > 0) {
-    notes.push_back(absl::StrCat(Counted(unusable_count_, "input"), " could not be used, the first because ", Printable(unusable_.message())));
+    notes.push_back(absl::StrCat(Counted(unusable_count_, "input"),
+                                 " could not be used, the first because ",
+                                 Printable(unusable_.message())));
   }
   return notes;
 }

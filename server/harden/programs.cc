@@ -34,10 +34,14 @@ struct Entrant {
 
 Subject::Role RoleOf(const Solution& solution) {
   if (solution.expectations.empty()) return Subject::Role::kUnlabelled;
-  const auto only_passes = [](const Verdicts& verdicts) { return std::ranges::all_of(verdicts, Passes); };
-  const bool is_right = std::ranges::all_of(solution.expectations, [&](const Expectation& expected) {
-    return only_passes(expected.overall) && only_passes(expected.permitted) && only_passes(expected.required) && only_passes(expected.of_group);
-  });
+  const auto only_passes = [](const Verdicts& verdicts) {
+    return std::ranges::all_of(verdicts, Passes);
+  };
+  const bool is_right =
+      std::ranges::all_of(solution.expectations, [&](const Expectation& expected) {
+        return only_passes(expected.overall) && only_passes(expected.permitted) &&
+               only_passes(expected.required) && only_passes(expected.of_group);
+      });
   return is_right ? Subject::Role::kRight : Subject::Role::kWrong;
 }
 
@@ -52,10 +56,12 @@ std::string FingerprintOf(const v1::Program& program) {
   return hash.Finish();
 }
 
-absl::Status AdoptRunner(absl::StatusOr<std::optional<TestRunner>> runner, const v1::Submission& prepared, Subject& subject) {
+absl::Status AdoptRunner(absl::StatusOr<std::optional<TestRunner>> runner,
+                         const v1::Submission& prepared, Subject& subject) {
   ASSIGN_OR_RETURN(subject.runner, std::move(runner));
   subject.time_limit = FromProto(prepared.program().limits().cpu_time());
-  return subject.runner ? absl::OkStatus() : absl::InvalidArgumentError("it does not compile: " + prepared.reason());
+  return subject.runner ? absl::OkStatus()
+                        : absl::InvalidArgumentError("it does not compile: " + prepared.reason());
 }
 
 class ProgramPreparer {
@@ -75,17 +81,21 @@ class ProgramPreparer {
     };
     const absl::Status status = read();
     // Of several references, the first that can run here gives the answers.
-    if (role == Subject::Role::kReference && (!status.ok() || std::exchange(has_reference_, true))) return job_.stop().Check();
+    if (role == Subject::Role::kReference && (!status.ok() || std::exchange(has_reference_, true)))
+      return job_.stop().Check();
     return Add(std::move(entrant), status);
   }
 
   absl::Status AddCandidate(const worker::v1::Errand::Harden::Candidate& candidate) {
-    Entrant entrant = {.subject = {.role = candidate.is_labelled_wrong() ? Subject::Role::kWrong : Subject::Role::kUnlabelled,
-                                   .names = {candidate.names().begin(), candidate.names().end()},
-                                   .author = candidate.author(),
-                                   .source = candidate.program()},
-                       .passes_tests = candidate.passes_tests()};
-    const absl::StatusOr<std::string> language = AdmitProgram(job_.task(), job_.host.languages, candidate.program());
+    Entrant entrant = {
+        .subject = {.role = candidate.is_labelled_wrong() ? Subject::Role::kWrong
+                                                          : Subject::Role::kUnlabelled,
+                    .names = {candidate.names().begin(), candidate.names().end()},
+                    .author = candidate.author(),
+                    .source = candidate.program()},
+        .passes_tests = candidate.passes_tests()};
+    const absl::StatusOr<std::string> language =
+        AdmitProgram(job_.task(), job_.host.languages, candidate.program());
     entrant.subject.source.set_language(language.value_or(""));
     return Add(std::move(entrant), language.status());
   }
@@ -100,7 +110,8 @@ class ProgramPreparer {
         subjects.push_back(std::move(entrant.subject));
         continue;
       }
-      if (entrant.subject.role == Subject::Role::kReference && entrant.row->verdict() == v1::VERDICT_WRONG_ANSWER) {
+      if (entrant.subject.role == Subject::Role::kReference &&
+          entrant.row->verdict() == v1::VERDICT_WRONG_ANSWER) {
         report.set_suspects_reference(true);
         report.add_notes("the reference fails one of the problem's own tests");
       }
@@ -114,11 +125,13 @@ class ProgramPreparer {
   absl::Status Add(Entrant entrant, const absl::Status& admitted) {
     RETURN_IF_ERROR(NoteFailure(admitted, entrant));
     if (admitted.ok()) {
-      const auto [earlier, is_new] = positions_.try_emplace(FingerprintOf(entrant.subject.source), entrants_.size());
+      const auto [earlier, is_new] =
+          positions_.try_emplace(FingerprintOf(entrant.subject.source), entrants_.size());
       if (!is_new) {
         std::vector<std::string>& names = entrants_[earlier->second].subject.names;
         // A reference is mostly among the solutions too.
-        if (entrant.subject.names.front() != names.front()) std::ranges::copy(entrant.subject.names, std::back_inserter(names));
+        if (entrant.subject.names.front() != names.front())
+          std::ranges::copy(entrant.subject.names, std::back_inserter(names));
         return absl::OkStatus();
       }
     }
@@ -140,14 +153,17 @@ class ProgramPreparer {
     } else {
       v1::Submission prepared;
       ASSIGN_OR_RETURN(Build build, compiler_.Compile(*entrant.code, job_.stop()));
-      RETURN_IF_ERROR(AdoptRunner(PrepareBuild(job_.task(), job_.host, subject.source.language(), std::move(build), prepared, job_.stop()), prepared, subject));
+      RETURN_IF_ERROR(AdoptRunner(PrepareBuild(job_.task(), job_.host, subject.source.language(),
+                                               std::move(build), prepared, job_.stop()),
+                                  prepared, subject));
     }
     if (entrant.passes_tests) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::optional<InputResult> failed, FindFailedTest(job_, subject));
     if (!failed) return absl::OkStatus();
     entrant.row.emplace().set_outcome(ProgramRow::OUTCOME_FAILS_ALREADY);
     entrant.row->set_verdict(failed->run.result.verdict());
-    entrant.row->set_reason(absl::StrCat("test ", failed->test.name, ": ", failed->run.result.reason()));
+    entrant.row->set_reason(
+        absl::StrCat("test ", failed->test.name, ": ", failed->run.result.reason()));
     return absl::OkStatus();
   }
 
@@ -161,11 +177,16 @@ class ProgramPreparer {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Subject>> PreparePrograms(const HardenJob& job, const worker::v1::Errand::Harden& request, v1::Hardening& report) {
+absl::StatusOr<std::vector<Subject>> PreparePrograms(const HardenJob& job,
+                                                     const worker::v1::Errand::Harden& request,
+                                                     v1::Hardening& report) {
   ProgramPreparer preparer(job);
-  for (const Code& code : job.task().programs.references) RETURN_IF_ERROR(preparer.AddOwn(code, Subject::Role::kReference));
-  for (const Solution& solution : job.task().solutions) RETURN_IF_ERROR(preparer.AddOwn(solution.code, RoleOf(solution)));
-  for (const auto& candidate : request.candidates()) RETURN_IF_ERROR(preparer.AddCandidate(candidate));
+  for (const Code& code : job.task().programs.references)
+    RETURN_IF_ERROR(preparer.AddOwn(code, Subject::Role::kReference));
+  for (const Solution& solution : job.task().solutions)
+    RETURN_IF_ERROR(preparer.AddOwn(solution.code, RoleOf(solution)));
+  for (const auto& candidate : request.candidates())
+    RETURN_IF_ERROR(preparer.AddCandidate(candidate));
   return preparer.Prepare(report);
 }
 
@@ -175,7 +196,8 @@ absl::StatusOr<std::optional<Subject>> PreparePluginReference(const HardenJob& j
     ASSIGN_OR_RETURN(const JurySources sources, job.task().jury->Sources(job.stop()));
     subject.names = {sources.own_file};
     subject.source.mutable_files()->insert(sources.solution.begin(), sources.solution.end());
-    ASSIGN_OR_RETURN(const std::string language, AdmitProgram(job.task(), job.host.languages, subject.source));
+    ASSIGN_OR_RETURN(const std::string language,
+                     AdmitProgram(job.task(), job.host.languages, subject.source));
     subject.source.set_language(language);
     RETURN_IF_ERROR(CompileSubject(job, subject));
     return FindFailedTest(job, subject);
@@ -187,7 +209,8 @@ absl::StatusOr<std::optional<Subject>> PreparePluginReference(const HardenJob& j
 
 absl::Status CompileSubject(const HardenJob& job, Subject& subject) {
   v1::Submission prepared;
-  return AdoptRunner(PrepareProgram(job.task(), job.host, subject.source, prepared, job.stop()), prepared, subject);
+  return AdoptRunner(PrepareProgram(job.task(), job.host, subject.source, prepared, job.stop()),
+                     prepared, subject);
 }
 
 }  // namespace assay

@@ -55,8 +55,8 @@ struct HardenJob {
 };
 
 // The subject under the limit that decides whether an input catches it. A program must need half as
-// long again as it may, so that no test is chosen for noise. A mutant, which may well loop for ever,
-// gets a few times what its origin needs on `test`.
+// long again as it may, so that no test is chosen for noise. A mutant, which may well loop for
+// ever, gets a few times what its origin needs on `test`.
 TestRunner RunnerForSearch(const Subject& subject, const Case& test);
 
 // The first of the problem's tests that the subject fails, if any. Updates `slowest`.

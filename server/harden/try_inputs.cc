@@ -17,22 +17,26 @@ constexpr int64_t kLargestForMutants = 64 << 10;
 
 class InputTrier {
  public:
-  InputTrier(const HardenJob& job, std::span<Subject* const> subjects, v1::Hardening& report) : job_(job), subjects_(subjects), report_(report) {}
+  InputTrier(const HardenJob& job, std::span<Subject* const> subjects, v1::Hardening& report)
+      : job_(job), subjects_(subjects), report_(report) {}
 
   // Returns whether the input is fit to be a test.
   absl::StatusOr<bool> Try(const NewInput& input, absl::Time deadline) {
     for (Subject* const subject : subjects_) {
       const bool is_mutant = subject->role == Subject::Role::kMutant;
       if (subject->role == Subject::Role::kReference || HasFailed(*subject)) continue;
-      if (is_mutant && (input.test.input.Size() > kLargestForMutants || absl::Now() > deadline)) continue;
-      absl::StatusOr<InputResult> result = job_.inputs.Run(RunnerForSearch(*subject, input.test), input.test);
+      if (is_mutant && (input.test.input.Size() > kLargestForMutants || absl::Now() > deadline))
+        continue;
+      absl::StatusOr<InputResult> result =
+          job_.inputs.Run(RunnerForSearch(*subject, input.test), input.test);
       if (IsTransient(result.status())) return result.status();
       const absl::MutexLock lock(mutex_);
       if (!result.ok() && !is_mutant) {
         RETURN_IF_ERROR(AddDispute(input.test, "", {subject}, result.status().message(), report_));
         return false;
       }
-      if (result.ok() && result->failed() && !subject->failing) subject->failing = {.result = *std::move(result), .recipe = input.recipe};
+      if (result.ok() && result->failed() && !subject->failing)
+        subject->failing = {.result = *std::move(result), .recipe = input.recipe};
     }
     return true;
   }
@@ -58,7 +62,8 @@ class InputTrier {
 
 }  // namespace
 
-absl::Status TryNewInputs(const HardenJob& job, NewInputs& inputs, std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline,
+absl::Status TryNewInputs(const HardenJob& job, NewInputs& inputs,
+                          std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline,
                           v1::Hardening& report, absl::FunctionRef<void()> counted) {
   InputTrier trier(job, subjects, report);
   RETURN_IF_ERROR(ForEachInParallel(job.threads(), job.threads(), [&](int64_t /*thread*/) {
@@ -70,10 +75,11 @@ absl::Status TryNewInputs(const HardenJob& job, NewInputs& inputs, std::span<Sub
       const absl::Time solved = absl::Now();
       if (input) {
         ASSIGN_OR_RETURN(const bool is_fit, trier.Try(*input, deadline));
-        if (is_fit) gaps.Offer(input->test);
+        if (is_fit) gaps.Offer(input->test, input->recipe.has_value());
         trier.Count(inputs.count(), counted);
       }
-      inputs.Charge(*stream, solved - start + std::min(absl::Now() - solved, absl::Milliseconds(500)));
+      inputs.Charge(*stream,
+                    solved - start + std::min(absl::Now() - solved, absl::Milliseconds(500)));
     }
     return absl::OkStatus();
   }));

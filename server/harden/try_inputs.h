@@ -16,7 +16,8 @@ namespace assay {
 // Tries each new input on every subject that has not failed yet, until `deadline`. Sets their
 // `failing`, and offers the inputs to `gaps`. An input on which the checker or the interactor fails
 // goes into the report as a dispute. `counted` is called by one thread at a time.
-absl::Status TryNewInputs(const HardenJob& job, NewInputs& inputs, std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline,
+absl::Status TryNewInputs(const HardenJob& job, NewInputs& inputs,
+                          std::span<Subject* const> subjects, Gaps& gaps, absl::Time deadline,
                           v1::Hardening& report, absl::FunctionRef<void()> counted);
 
 }  // namespace assay

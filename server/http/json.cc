@@ -1,5 +1,6 @@
 #include "server/http/json.h"
 
+#include <algorithm>
 #include <cmath>
 #include <new>
 #include <utility>
@@ -68,6 +69,10 @@ std::optional<double> NumberIn(const json::value& value) {
   if (value.is_number()) number = value.to_number<double>();
   if (value.is_string() && !absl::SimpleAtod(value.get_string(), &number)) return std::nullopt;
   return std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+int WholeNumberIn(const json::value& value) {
+  return static_cast<int>(std::clamp(NumberIn(value).value_or(0), -1e9, 1e9));
 }
 
 HttpResponse JsonResponse(const json::value& body, int code) {

@@ -22,6 +22,8 @@ const json::value& FieldOf(const json::object& object, std::string_view name);
 
 // A finite number, or a string that has one.
 std::optional<double> NumberIn(const json::value& value);
+// The same without its fraction, held within a billion of zero. Anything else is 0, as in Rails.
+int WholeNumberIn(const json::value& value);
 
 HttpResponse JsonResponse(const json::value& body, int code = 200);
 HttpResponse TextResponse(std::string text);

@@ -63,8 +63,8 @@ class AsioListener final : public HttpListener {
   explicit AsioListener(Options options) : options_(std::move(options)) {
     if (!options_.tls.certificate.empty()) tls_ = TlsContextOf(options_.tls);
     const Address& address = options_.address;
-    const std::string_view host = absl::StripSuffix(absl::StripPrefix(address.host, "["), "]");
-    acceptor_ = {io_, *tcp::resolver(io_).resolve(host, absl::StrCat(address.port)).begin()};
+    acceptor_ = {
+        io_, *tcp::resolver(io_).resolve(address.BareHost(), absl::StrCat(address.port)).begin()};
     port_ = acceptor_.local_endpoint().port();
     asio::co_spawn(io_, Accept(), asio::detached);
     thread_ = std::jthread([this] { io_.run(); });

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "server/inputs/lines.h"
 
 namespace assay {

@@ -19,7 +19,7 @@ struct DrawStyle {
   int64_t size = 10;
   // The same for the number of cases.
   int64_t cases = 1;
-  // Whether counts and other lone numbers are all as high as they may be.
+  // Whether counts and lengths are all as high as they may be.
   bool is_full = false;
   // For every row and column. By default each has its own, at random.
   std::optional<Spread> spread;

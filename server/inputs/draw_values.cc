@@ -42,7 +42,8 @@ int64_t ValueDrawer::Integer(Interval range, Spread spread, Position position, I
       return OneIn(2) ? low : high;
     case Spread::kAnyMagnitude: {
       const int64_t reach = width >> Between(0, std::bit_width(static_cast<uint64_t>(width)));
-      return Between(origin - std::min(reach, origin - low), origin + std::min(reach, high - origin));
+      return Between(origin - std::min(reach, origin - low),
+                     origin + std::min(reach, high - origin));
     }
     case Spread::kAsSeen:
       return Between(std::clamp(seen.low, low, high), std::clamp(seen.high, low, high));
@@ -87,24 +88,31 @@ std::string ValueDrawer::Word(std::string_view alphabet, int64_t length, Spread 
   return word;
 }
 
-std::vector<ValueDrawer::Edge> ValueDrawer::Edges(const Part::Edges& rules, int64_t vertices, int64_t count, Spread spread) {
+std::vector<ValueDrawer::Edge> ValueDrawer::Edges(const Part::Edges& rules, int64_t vertices,
+                                                  int64_t count, Spread spread) {
   std::vector<Edge> edges;
   absl::flat_hash_set<Edge> taken;
   // As a parent, the highest earlier vertex makes a path, and the lowest a star.
   const bool starts_with_tree = vertices <= count + 1 && (rules.is_connected || OneIn(2));
-  const Spread of_parents = spread == Spread::kRising || spread == Spread::kFalling ? Spread::kHighest : spread;
+  const Spread of_parents =
+      spread == Spread::kRising || spread == Spread::kFalling ? Spread::kHighest : spread;
   for (int64_t vertex = 1; starts_with_tree && vertex < vertices; ++vertex) {
     const int64_t half = (vertex - 1) / 2;
-    edges.emplace_back(Integer({.high = vertex - 1}, of_parents, {}, {.low = half, .high = half}), vertex);
+    edges.emplace_back(Integer({.high = vertex - 1}, of_parents, {}, {.low = half, .high = half}),
+                       vertex);
     taken.insert(edges.back());
   }
   constexpr int kTriesEach = 30;
   for (int64_t tries = kTriesEach * count; tries > 0 && std::ssize(edges) < count; --tries) {
     const Edge edge = {Between(0, vertices - 1), Between(0, vertices - 1)};
-    if (!rules.is_simple || (edge.first != edge.second && taken.insert(std::minmax(edge.first, edge.second)).second)) edges.push_back(edge);
+    if (!rules.is_simple ||
+        (edge.first != edge.second && taken.insert(std::minmax(edge.first, edge.second)).second))
+      edges.push_back(edge);
   }
   if (spread == Spread::kFalling) std::ranges::reverse(edges);
-  if (!starts_with_tree || spread == Spread::kRising || spread == Spread::kFalling || spread == Spread::kLowest) return edges;
+  if (!starts_with_tree || spread == Spread::kRising || spread == Spread::kFalling ||
+      spread == Spread::kLowest)
+    return edges;
   std::vector<int64_t> labels(vertices);
   std::iota(labels.begin(), labels.end(), 0);
   std::ranges::shuffle(labels, random_);

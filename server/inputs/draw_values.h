@@ -15,7 +15,18 @@
 namespace assay {
 
 // How the tokens of one field lie in its range.
-enum class Spread { kEven, kHighest, kRising, kFalling, kLowest, kNearLow, kNearHigh, kExtremes, kAnyMagnitude, kAsSeen };
+enum class Spread {
+  kEven,
+  kHighest,
+  kRising,
+  kFalling,
+  kLowest,
+  kNearLow,
+  kNearHigh,
+  kExtremes,
+  kAnyMagnitude,
+  kAsSeen
+};
 inline constexpr int kSpreadCount = static_cast<int>(Spread::kAsSeen) + 1;
 
 // A token's position among those of its row or block.
@@ -31,7 +42,9 @@ class ValueDrawer {
   explicit ValueDrawer(uint64_t seed) : random_(seed) {}
 
   // No range may be empty.
-  int64_t Between(int64_t low, int64_t high) { return std::uniform_int_distribution(low, high)(random_); }
+  int64_t Between(int64_t low, int64_t high) {
+    return std::uniform_int_distribution(low, high)(random_);
+  }
   bool OneIn(int count) { return Between(1, count) == 1; }
   Spread AnySpread() { return static_cast<Spread>(Between(0, kSpreadCount - 1)); }
 

@@ -23,7 +23,8 @@ size_t VertexIn(std::string_view token, const GraphText& graph) {
 }
 
 bool ReadEdges(const Lines& lines, size_t count, GraphText& graph) {
-  if (count == 0 || graph.first_line + (graph.is_parent_list ? 1 : count) > lines.size()) return false;
+  if (count == 0 || graph.first_line + (graph.is_parent_list ? 1 : count) > lines.size())
+    return false;
   const Line& first = lines[graph.first_line];
   if (graph.is_parent_list ? first.size() != count : first.size() < 2) return false;
   for (size_t i = 0; i < count; ++i) {
@@ -47,7 +48,8 @@ std::vector<std::pair<Place, size_t>> FindCounters(const Lines& lines) {
     if (lines[i].size() > kMostHeadingTokens) break;
     for (size_t j = 0; j < lines[i].size(); ++j) {
       const int64_t count = IntegerIn(lines[i][j]).value_or(0);
-      if (count > 0 && count <= kMostVertices) counters.emplace_back(Place{.line = i, .token = j}, count);
+      if (count > 0 && count <= kMostVertices)
+        counters.emplace_back(Place{.line = i, .token = j}, count);
     }
   }
   return counters;
@@ -85,7 +87,8 @@ class VertexCutter {
       if (kept_[vertex]) labels_[vertex] = graph.base + kept_count_++;
     }
     const std::vector<size_t> nearest = NearestKept(graph, kept_);
-    for (size_t vertex = 0; vertex < kept_.size(); ++vertex) labels_[vertex] = labels_[nearest[vertex]];
+    for (size_t vertex = 0; vertex < kept_.size(); ++vertex)
+      labels_[vertex] = labels_[nearest[vertex]];
   }
 
   std::string Cut(LooseEdges loose) {
@@ -119,7 +122,9 @@ class VertexCutter {
       size_t first = labels_[from];
       size_t second = labels_[to];
       if (!kept_[from] || !kept_[to]) {
-        if (loose == LooseEdges::kDrop || first == second || !joined.insert(std::minmax(first, second)).second) continue;
+        if (loose == LooseEdges::kDrop || first == second ||
+            !joined.insert(std::minmax(first, second)).second)
+          continue;
         // Some formats want the lower label first.
         if (from < to && first > second) std::swap(first, second);
       }
@@ -134,7 +139,8 @@ class VertexCutter {
 
   std::string OtherLine(size_t index) const {
     const Line& line = lines_[index];
-    const bool has_counter = index == graph_.vertex_counter.line || (graph_.edge_counter && index == graph_.edge_counter->line);
+    const bool has_counter = index == graph_.vertex_counter.line ||
+                             (graph_.edge_counter && index == graph_.edge_counter->line);
     const bool is_later = index > graph_.vertex_counter.line;
     const bool is_by_vertex = is_later && !has_counter && line.size() == kept_.size();
     std::vector<std::string> tokens;
@@ -146,7 +152,8 @@ class VertexCutter {
         tokens.push_back(absl::StrCat(place == graph_.vertex_counter ? kept_count_ : edge_count_));
       } else if (is_by_vertex) {
         if (kept_[j]) tokens.emplace_back(line[j]);
-      } else if (graph_.has_other_labels && may_be_label && VertexIn(line[j], graph_) != kNoVertex) {
+      } else if (graph_.has_other_labels && may_be_label &&
+                 VertexIn(line[j], graph_) != kNoVertex) {
         tokens.push_back(absl::StrCat(labels_[VertexIn(line[j], graph_)]));
       } else {
         tokens.push_back(is_later ? WithoutDroppedLetters(line[j]) : std::string(line[j]));
@@ -157,7 +164,9 @@ class VertexCutter {
 
   // For a word with a letter for each vertex.
   std::string WithoutDroppedLetters(std::string_view token) const {
-    if (token.size() != kept_.size() || (IntegerIn(token) && token.find_first_not_of("01") != std::string::npos)) return std::string(token);
+    if (token.size() != kept_.size() ||
+        (IntegerIn(token) && token.find_first_not_of("01") != std::string::npos))
+      return std::string(token);
     std::string letters;
     for (size_t i = 0; i < token.size(); ++i) letters.append(kept_[i] ? 1 : 0, token[i]);
     return letters;
@@ -202,7 +211,8 @@ std::vector<GraphText> GuessGraphs(const Lines& lines) {
   return guesses;
 }
 
-std::string CutVertices(const Lines& lines, const GraphText& graph, std::vector<bool> kept, LooseEdges loose) {
+std::string CutVertices(const Lines& lines, const GraphText& graph, std::vector<bool> kept,
+                        LooseEdges loose) {
   // The root has no entry in the list, so no other vertex can take its place.
   if (graph.is_parent_list) kept.front() = true;
   return VertexCutter(lines, graph, std::move(kept)).Cut(loose);

@@ -21,7 +21,8 @@ struct GraphText {
   int base = 1;
   // Of vertices counted from 0.
   std::vector<std::pair<size_t, size_t>> edges;
-  // Each edge is a line from here on, or else this line has the parent of each vertex but the first.
+  // Each edge is a line from here on, or else this line has the parent of each vertex but the
+  // first.
   size_t first_line = 0;
   bool is_parent_list = false;
   // Unset for a tree.
@@ -36,7 +37,8 @@ std::vector<GraphText> GuessGraphs(const Lines& lines);
 enum class LooseEdges { kMoveToNearest, kDrop };
 
 // The text with only those vertices for which `kept` is true, labelled anew. At least one must be.
-std::string CutVertices(const Lines& lines, const GraphText& graph, std::vector<bool> kept, LooseEdges loose);
+std::string CutVertices(const Lines& lines, const GraphText& graph, std::vector<bool> kept,
+                        LooseEdges loose);
 
 }  // namespace assay
 

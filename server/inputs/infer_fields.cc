@@ -34,12 +34,14 @@ Interval DifferencesFrom(int other, const Field& field, Occurrences all) {
   Interval differences = {.low = INT64_MAX, .high = INT64_MIN};
   for (const Occurrence& each : all) {
     const int64_t difference = MeasureOf(field, each.token.text) - each.values_before[other];
-    differences = {.low = std::min(differences.low, difference), .high = std::max(differences.high, difference)};
+    differences = {.low = std::min(differences.low, difference),
+                   .high = std::max(differences.high, difference)};
   }
   return differences;
 }
 
-// The integer fields that can bound this one: those that stand alone before it, and those of its line.
+// The integer fields that can bound this one: those that stand alone before it, and those of its
+// line.
 std::vector<int> FieldsBefore(const Shape& shape, int field) {
   std::vector<int> before;
   for (int other = shape.cases == Shape::Cases::kOne ? 0 : 1; other < field; ++other) {
@@ -48,10 +50,12 @@ std::vector<int> FieldsBefore(const Shape& shape, int field) {
   for (const Part& part : shape.parts) {
     for (const LineShape& line : part.kinds) {
       const auto own = std::ranges::find(line.fields, field);
-      if (part.count && own != line.fields.end()) before.insert(before.end(), line.fields.begin(), own);
+      if (part.count && own != line.fields.end())
+        before.insert(before.end(), line.fields.begin(), own);
     }
   }
-  std::erase_if(before, [&](int other) { return shape.fields[other].kind != Field::Kind::kInteger; });
+  std::erase_if(before,
+                [&](int other) { return shape.fields[other].kind != Field::Kind::kInteger; });
   return before;
 }
 
@@ -67,15 +71,19 @@ void InferKind(Occurrences all, const std::vector<int>& before, Field& field) {
   const bool are_integers = std::ranges::all_of(tokens, [](std::string_view token) {
     return absl::StrCat(IntegerIn(token).value_or(0)) == token;
   });
-  const bool are_reals = letters.contains('.') && letters.lower_bound('0') != letters.upper_bound('9');
-  const auto has_length = [&](size_t length) { return [=](std::string_view token) { return token.size() == length; }; };
+  const bool are_reals =
+      letters.contains('.') && letters.lower_bound('0') != letters.upper_bound('9');
+  const auto has_length = [&](size_t length) {
+    return [=](std::string_view token) { return token.size() == length; };
+  };
   const bool lengths_vary = !std::ranges::all_of(tokens, has_length(tokens.begin()->size()));
 
   field.kind = Field::Kind::kWord;
-  const bool is_counted = !field.is_count && (lengths_vary || !are_integers) && std::ranges::any_of(before, [&](int other) {
-    const Interval differences = DifferencesFrom(other, field, all);
-    return differences.low == 0 && differences.high == 0;
-  });
+  const bool is_counted = !field.is_count && (lengths_vary || !are_integers) &&
+                          std::ranges::any_of(before, [&](int other) {
+                            const Interval differences = DifferencesFrom(other, field, all);
+                            return differences.low == 0 && differences.high == 0;
+                          });
   if (is_counted) return;
   if (are_integers || field.is_count) {
     field.kind = Field::Kind::kInteger;
@@ -90,7 +98,8 @@ void InferRange(Occurrences all, int index, Shape& shape) {
   int64_t divisor = 0;
   for (const Occurrence& each : all) {
     const int64_t measure = MeasureOf(field, each.token.text);
-    field.seen = {.low = std::min(field.seen.low, measure), .high = std::max(field.seen.high, measure)};
+    field.seen = {.low = std::min(field.seen.low, measure),
+                  .high = std::max(field.seen.high, measure)};
     divisor = std::gcd(divisor, measure);
   }
   field.bounds = field.seen;
@@ -103,8 +112,10 @@ void InferRange(Occurrences all, int index, Shape& shape) {
       shape.fields[other].is_count = true;
       field.bounds = {.low = 1, .high = kLargestInteger};
     }
-    if (differences.low >= 0) field.at_least.push_back({.field = other, .offset = std::min<int64_t>(differences.low, 1)});
-    if (differences.high <= 1) field.at_most.push_back({.field = other, .offset = std::max<int64_t>(differences.high, -1)});
+    if (differences.low >= 0)
+      field.at_least.push_back({.field = other, .offset = std::min<int64_t>(differences.low, 1)});
+    if (differences.high <= 1)
+      field.at_most.push_back({.field = other, .offset = std::max<int64_t>(differences.high, -1)});
   }
 }
 
@@ -143,10 +154,12 @@ void CheckEdges(Occurrences from, Occurrences to, Part::Edges& edges) {
     edges.is_simple &= u != v && pairs.insert(std::minmax(u, v)).second;
     if (edges.is_connected) leader[find(u)] = find(v);
   }
-  for (int64_t vertex = 1; vertex < std::ssize(leader); ++vertex) edges.is_connected &= find(vertex) == find(0);
+  for (int64_t vertex = 1; vertex < std::ssize(leader); ++vertex)
+    edges.is_connected &= find(vertex) == find(0);
 }
 
-void InferBlock(const std::vector<std::vector<Occurrence>>& occurrences, const std::vector<Field>& fields, Part& part) {
+void InferBlock(const std::vector<std::vector<Occurrence>>& occurrences,
+                const std::vector<Field>& fields, Part& part) {
   const std::vector<int>& columns = part.kinds.front().fields;
   if (!part.count || part.kinds.size() > 1 || columns.size() < 2) return;
   const Field& first = fields[columns[0]];
@@ -157,10 +170,15 @@ void InferBlock(const std::vector<std::vector<Occurrence>>& occurrences, const s
   part.has_distinct_lines = true;
   for (size_t run = 0; run < from.size(); ++run) {
     std::set<std::pair<std::string_view, std::string_view>> pairs;
-    for (size_t i = 0; i < from[run].size(); ++i) part.has_distinct_lines &= pairs.emplace(from[run][i].token.text, to[run][i].token.text).second;
+    for (size_t i = 0; i < from[run].size(); ++i)
+      part.has_distinct_lines &=
+          pairs.emplace(from[run][i].token.text, to[run][i].token.text).second;
   }
   for (const Link& link : first.at_most) {
-    Part::Edges edges = {.vertex_count = link.field, .base = std::min(first.seen.low, second.seen.low) == 0 ? 0 : 1, .is_connected = true, .is_simple = true};
+    Part::Edges edges = {.vertex_count = link.field,
+                         .base = std::min(first.seen.low, second.seen.low) == 0 ? 0 : 1,
+                         .is_connected = true,
+                         .is_simple = true};
     for (size_t run = 0; run < from.size(); ++run) CheckEdges(from[run], to[run], edges);
     if (edges.is_connected || (edges.is_simple && !part.edges)) part.edges = edges;
     if (edges.is_connected) return;
@@ -169,7 +187,8 @@ void InferBlock(const std::vector<std::vector<Occurrence>>& occurrences, const s
 
 }  // namespace
 
-std::vector<std::vector<Occurrence>> FindOccurrences(const Shape& shape, std::span<const Lines> examples) {
+std::vector<std::vector<Occurrence>> FindOccurrences(const Shape& shape,
+                                                     std::span<const Lines> examples) {
   std::vector<std::vector<Occurrence>> occurrences(shape.fields.size());
   for (size_t i = 0; i < examples.size(); ++i) {
     const auto note = [&](const ShapeReader::Token& token, const FieldValues& values) {

@@ -18,7 +18,8 @@ struct Occurrence {
 };
 
 // For each field, its tokens in examples that fit the shape.
-std::vector<std::vector<Occurrence>> FindOccurrences(const Shape& shape, std::span<const Lines> examples);
+std::vector<std::vector<Occurrence>> FindOccurrences(const Shape& shape,
+                                                     std::span<const Lines> examples);
 
 // An integer's value, or else the token's length.
 int64_t MeasureOf(const Field& field, std::string_view token);

@@ -36,25 +36,33 @@ std::vector<int64_t> NumbersIn(std::string_view complaint) {
     const int64_t zeros = IntegerIn(power.second).value_or(0);
     const std::string_view factor = power.first.empty() ? "1" : absl::StripSuffix(power.first, "*");
     if (word.empty() || zeros < 0 || zeros > 18) continue;
-    if (const auto number = IntegerIn(absl::StrCat(factor, std::string(zeros, '0')))) numbers.push_back(*number);
+    if (const auto number = IntegerIn(absl::StrCat(factor, std::string(zeros, '0'))))
+      numbers.push_back(*number);
   }
   return numbers;
 }
 
-// Asks about one side of one field, by changing single tokens of the examples. Values are multiplied
-// by `sign`, so that the bound is always an upper one.
+// Asks about one side of one field, by changing single tokens of the examples. Values are
+// multiplied by `sign`, so that the bound is always an upper one.
 class BoundProbe {
  public:
-  BoundProbe(std::span<const std::string> examples, Validator validate, std::span<const Occurrence> occurrences, int sign, Field& field)
-      : examples_(examples), validate_(validate), occurrences_(occurrences), sign_(sign), field_(field) {}
+  BoundProbe(std::span<const std::string> examples, Validator validate,
+             std::span<const Occurrence> occurrences, int sign, Field& field)
+      : examples_(examples),
+        validate_(validate),
+        occurrences_(occurrences),
+        sign_(sign),
+        field_(field) {}
 
   absl::Status Run() {
     const bool is_word = field_.kind == Field::Kind::kWord;
-    const Occurrence& furthest = *std::ranges::max_element(occurrences_, {}, [&](auto& each) { return ValueOf(each); });
+    const Occurrence& furthest =
+        *std::ranges::max_element(occurrences_, {}, [&](auto& each) { return ValueOf(each); });
     // A validator that reads 32 bits names the range only for a number that fits them.
     std::optional<std::string> complaint;
     int64_t beyond = 0;
-    for (const int64_t absurd : {is_word ? kLargestDrawnSize : INT32_MAX, is_word ? 0 : kLargestInteger}) {
+    for (const int64_t absurd :
+         {is_word ? kLargestDrawnSize : INT32_MAX, is_word ? 0 : kLargestInteger}) {
       if (complaint || absurd <= ValueOf(furthest)) continue;
       ASSIGN_OR_RETURN(complaint, Ask(furthest, beyond = absurd));
     }
@@ -62,7 +70,9 @@ class BoundProbe {
     refusal_ = KindOfComplaint(*complaint);
     if (!is_word) RETURN_IF_ERROR(CheckLinks());
     ASSIGN_OR_RETURN(const int64_t bound, FindBound(furthest, beyond, *complaint));
-    const auto explains = [&](const Link& link) { return sign_ * link.In(furthest.values_before) == bound; };
+    const auto explains = [&](const Link& link) {
+      return sign_ * link.In(furthest.values_before) == bound;
+    };
     int64_t& own_bound = sign_ > 0 ? field_.bounds.high : field_.bounds.low;
     bool& is_known = sign_ > 0 ? field_.knows_high : field_.knows_low;
     if (std::ranges::any_of(links(), explains)) {
@@ -71,7 +81,8 @@ class BoundProbe {
       return absl::OkStatus();
     }
     // A bound that differs between examples follows some other rule.
-    const Occurrence& nearest = *std::ranges::min_element(occurrences_, {}, [&](auto& each) { return ValueOf(each); });
+    const Occurrence& nearest =
+        *std::ranges::min_element(occurrences_, {}, [&](auto& each) { return ValueOf(each); });
     ASSIGN_OR_RETURN(const bool differs, IsRefused(nearest, bound));
     own_bound = sign_ * bound;
     is_known = !differs && (&nearest != &furthest || bound > ValueOf(furthest));
@@ -80,7 +91,9 @@ class BoundProbe {
 
  private:
   std::vector<Link>& links() const { return sign_ > 0 ? field_.at_most : field_.at_least; }
-  int64_t ValueOf(const Occurrence& occurrence) const { return sign_ * MeasureOf(field_, occurrence.token.text); }
+  int64_t ValueOf(const Occurrence& occurrence) const {
+    return sign_ * MeasureOf(field_, occurrence.token.text);
+  }
 
   absl::StatusOr<std::optional<std::string>> Ask(const Occurrence& at, int64_t value) const {
     std::string text = examples_[at.example];
@@ -90,7 +103,8 @@ class BoundProbe {
     return validate_(text.replace(old.data() - examples_[at.example].data(), old.size(), token));
   }
 
-  // Another count or another value breaks other rules too. Only the complaint tells them from the bound.
+  // Another count or another value breaks other rules too. Only the complaint tells them from the
+  // bound.
   absl::StatusOr<bool> IsRefused(const Occurrence& at, int64_t value) const {
     ASSIGN_OR_RETURN(const std::optional<std::string> complaint, Ask(at, value));
     return complaint && KindOfComplaint(*complaint) == refusal_;
@@ -115,21 +129,25 @@ class BoundProbe {
     constexpr size_t kPlaces = 4;
     const size_t stride = (occurrences_.size() + kPlaces - 1) / kPlaces;
     for (size_t i = 0; i < occurrences_.size(); i += stride) {
-      ASSIGN_OR_RETURN(const auto complaint, Ask(occurrences_[i], (sign_ * link.In(occurrences_[i].values_before)) + 1));
+      ASSIGN_OR_RETURN(const auto complaint,
+                       Ask(occurrences_[i], (sign_ * link.In(occurrences_[i].values_before)) + 1));
       if (!complaint || (field_.is_count && KindOfComplaint(*complaint) != refusal_)) return false;
     }
     return true;
   }
 
   // The numbers that the validator names come first, which mostly spares a binary search.
-  absl::StatusOr<int64_t> FindBound(const Occurrence& at, int64_t beyond, std::string_view complaint) const {
+  absl::StatusOr<int64_t> FindBound(const Occurrence& at, int64_t beyond,
+                                    std::string_view complaint) const {
     int64_t allowed = ValueOf(at);
     std::vector<int64_t> guesses = {allowed + 1};
-    for (const int64_t number : NumbersIn(complaint)) guesses.insert(guesses.end(), {number + 1, number, 1 - number, -number});
+    for (const int64_t number : NumbersIn(complaint))
+      guesses.insert(guesses.end(), {number + 1, number, 1 - number, -number});
     std::ranges::sort(guesses);
     while (beyond - allowed > 1) {
       std::erase_if(guesses, [&](int64_t guess) { return guess <= allowed || guess >= beyond; });
-      const int64_t next = guesses.empty() ? allowed + ((beyond - allowed) / 2) : guesses[guesses.size() / 2];
+      const int64_t next =
+          guesses.empty() ? allowed + ((beyond - allowed) / 2) : guesses[guesses.size() / 2];
       ASSIGN_OR_RETURN(const bool is_refused, IsRefused(at, next));
       (is_refused ? beyond : allowed) = next;
     }
@@ -146,7 +164,8 @@ class BoundProbe {
 };
 
 // How many of some inputs that are drawn in this style are valid, up to `enough`.
-absl::StatusOr<int> CountValid(const Shape& shape, DrawStyle style, int enough, Validator validate) {
+absl::StatusOr<int> CountValid(const Shape& shape, DrawStyle style, int enough,
+                               Validator validate) {
   int valid = 0;
   for (int i = 0; i < kSpreadCount && valid < enough; ++i) {
     style.seed = i;
@@ -162,7 +181,8 @@ absl::StatusOr<int> CountValid(const Shape& shape, DrawStyle style, int enough, 
 // Drops each rule without which as many drawn inputs are valid.
 absl::Status DropNeedlessRules(Shape& shape, Validator validate) {
   std::vector<bool*> rules;
-  for (Field& field : shape.fields) rules.insert(rules.end(), {&field.is_below_position, &field.is_sorted, &field.is_distinct});
+  for (Field& field : shape.fields)
+    rules.insert(rules.end(), {&field.is_below_position, &field.is_sorted, &field.is_distinct});
   for (Part& part : shape.parts) {
     if (part.edges) rules.insert(rules.end(), {&part.edges->is_connected, &part.edges->is_simple});
     rules.push_back(&part.has_distinct_lines);
@@ -205,19 +225,23 @@ absl::Status GrowUntilRefused(Shape& shape, size_t index, Validator validate) {
   return absl::OkStatus();
 }
 
-absl::Status AskValidator(std::span<const std::string> examples, std::span<const Lines> lines, Validator validate, Shape& shape) {
+absl::Status AskValidator(std::span<const std::string> examples, std::span<const Lines> lines,
+                          Validator validate, Shape& shape) {
   const std::vector<std::vector<Occurrence>> occurrences = FindOccurrences(shape, lines);
   for (size_t i = 0; i < shape.fields.size(); ++i) {
     Field& field = shape.fields[i];
     const bool is_free_word = field.kind == Field::Kind::kWord && field.at_most.empty();
     if (occurrences[i].empty() || (field.kind != Field::Kind::kInteger && !is_free_word)) continue;
     RETURN_IF_ERROR(BoundProbe(examples, validate, occurrences[i], 1, field).Run());
-    if (!is_free_word) RETURN_IF_ERROR(BoundProbe(examples, validate, occurrences[i], -1, field).Run());
-    if (field.is_count) field.bounds.low = std::max<int64_t>(field.bounds.low, std::min<int64_t>(field.seen.low, 0));
+    if (!is_free_word)
+      RETURN_IF_ERROR(BoundProbe(examples, validate, occurrences[i], -1, field).Run());
+    if (field.is_count)
+      field.bounds.low = std::max<int64_t>(field.bounds.low, std::min<int64_t>(field.seen.low, 0));
   }
   RETURN_IF_ERROR(DropNeedlessRules(shape, validate));
   for (size_t i = 0; i < shape.fields.size(); ++i) {
-    if (shape.fields[i].is_count && !shape.fields[i].knows_high) RETURN_IF_ERROR(GrowUntilRefused(shape, i, validate));
+    if (shape.fields[i].is_count && !shape.fields[i].knows_high)
+      RETURN_IF_ERROR(GrowUntilRefused(shape, i, validate));
   }
   return absl::OkStatus();
 }

@@ -16,7 +16,8 @@ using Validator = absl::FunctionRef<absl::StatusOr<std::optional<std::string>>(c
 
 // Infers a shape from valid inputs, and asks the validator how far each field may go, and which of
 // the rules that they all follow it insists on. A field without a bound keeps to what they have.
-// Nothing if they fit no shape. An error of the validator ends the asking, and what is known stands.
+// Nothing if they fit no shape. An error of the validator ends the asking, and what is known
+// stands.
 std::optional<Shape> LearnShape(std::span<const std::string> examples, Validator validate);
 
 }  // namespace assay

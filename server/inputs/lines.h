@@ -37,7 +37,8 @@ inline constexpr int64_t kLargestInteger = 4'500'000'000'000'000'000;
 
 inline std::optional<int64_t> IntegerIn(std::string_view token) {
   int64_t value = 0;
-  if (!absl::SimpleAtoi(token, &value) || value > kLargestInteger || value < -kLargestInteger) return std::nullopt;
+  if (!absl::SimpleAtoi(token, &value) || value > kLargestInteger || value < -kLargestInteger)
+    return std::nullopt;
   return value;
 }
 

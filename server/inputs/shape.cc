@@ -65,7 +65,8 @@ bool ShapeReader::ReadLine(const Part& part, size_t index) {
   }
   if (!kind->row) return tokens.empty();
   if (std::ssize(tokens) != kind->row->length.In(values_)) return false;
-  for (size_t i = 0; i < tokens.size(); ++i) Take({.field = kind->row->field, .text = tokens[i], .index = i});
+  for (size_t i = 0; i < tokens.size(); ++i)
+    Take({.field = kind->row->field, .text = tokens[i], .index = i});
   return true;
 }
 

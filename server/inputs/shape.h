@@ -1,5 +1,5 @@
-// The format of a problem's inputs, as far as examples and the validator reveal it. It is a guess, so
-// whatever is made from it must be validated.
+// The format of a problem's inputs, as far as examples and the validator reveal it. It is a guess,
+// so whatever is made from it must be validated.
 
 #ifndef SERVER_INPUTS_SHAPE_H_
 #define SERVER_INPUTS_SHAPE_H_
@@ -24,7 +24,9 @@ using FieldValues = std::vector<int64_t>;
 struct Link {
   static constexpr int kNoField = -1;
 
-  int64_t In(const FieldValues& values) const { return offset + (field == kNoField ? 0 : values[field]); }
+  int64_t In(const FieldValues& values) const {
+    return offset + (field == kNoField ? 0 : values[field]);
+  }
 
   int field = kNoField;
   int64_t offset = 0;

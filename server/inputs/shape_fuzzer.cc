@@ -15,7 +15,8 @@
 #include "server/inputs/traits.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::vector<std::string> examples = absl::StrSplit(std::string_view(reinterpret_cast<const char*>(data), size), absl::MaxSplits('|', 3));
+  const std::vector<std::string> examples = absl::StrSplit(
+      std::string_view(reinterpret_cast<const char*>(data), size), absl::MaxSplits('|', 3));
   int calls = 0;
   const auto validate = [&](const std::string& text) -> absl::StatusOr<std::optional<std::string>> {
     if (++calls > 200) return absl::DeadlineExceededError("");
@@ -28,10 +29,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (input && input->size() > assay::kMaxDrawnBytes + size) std::abort();
   }
   calls = 0;
-  assay::ShrinkText(examples.front(), [&](const std::string& text) -> absl::StatusOr<assay::Outcome> {
-    if (text.size() > size) std::abort();
-    if (++calls > 50) return absl::DeadlineExceededError("");
-    return calls % 7 == 0 ? assay::Outcome::kFails : assay::Outcome::kPasses;
-  }).IgnoreError();
+  assay::ShrinkText(examples.front(),
+                    [&](const std::string& text) -> absl::StatusOr<assay::Outcome> {
+                      if (text.size() > size) std::abort();
+                      if (++calls > 50) return absl::DeadlineExceededError("");
+                      return calls % 7 == 0 ? assay::Outcome::kFails : assay::Outcome::kPasses;
+                    })
+      .IgnoreError();
   return 0;
 }

@@ -12,9 +12,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "server/inputs/cuts.h"
+#include "server/inputs/graph_cuts.h"
 #include "server/inputs/lower.h"
 #include "server/status/status.h"
-#include "server/inputs/graph_cuts.h"
 namespace assay {
 namespace {
 
@@ -117,19 +117,20 @@ class Editor {
   }
 
   absl::Status DropRuns(const Lines& lines, const Items& items) {
-    return DropRuns(items.count, [&](const std::vector<bool>& kept) { return Cut(lines, items, kept); });
+    return DropRuns(items.count,
+                    [&](const std::vector<bool>& kept) { return Cut(lines, items, kept); });
   }
 
   // Drops runs of items, from long ones to short, until a quarter or less is left: by then the
   // other guesses deserve another turn.
-  absl::Status DropRuns(size_t count, absl::FunctionRef<std::string(const std::vector<bool>&)> cut) {
+  absl::Status DropRuns(size_t count,
+                        absl::FunctionRef<std::string(const std::vector<bool>&)> cut) {
     // A guess is wrong if it has given nothing but so many invalid inputs.
     constexpr int kMostInvalid = 12;
     int patience = kMostInvalid;
     std::vector<size_t> left(count);
     std::iota(left.begin(), left.end(), 0);
-    for (size_t length = left.size() / 2; length > 0 && left.size() * 4 > count;
-         length /= 2) {
+    for (size_t length = left.size() / 2; length > 0 && left.size() * 4 > count; length /= 2) {
       for (size_t start = 0; start < left.size() && length < left.size();) {
         std::vector<size_t> fewer = left;
         const auto first = fewer.begin() + static_cast<ptrdiff_t>(start);

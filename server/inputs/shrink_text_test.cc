@@ -111,7 +111,6 @@ TEST(ShrinkText, KeepsTheLineThatEndsTheInput) {
   EXPECT_EQ(ShrunkText("1 2\n3 4\n9 9\n5 6\n7 8\n0 0\n", judge), "9 9\n0 0\n");
 }
 
-
 // The degrees of a tree on vertices 1 to n, or nothing if the text is none.
 Numbers DegreesOfTree(const Numbers& numbers) {
   if (numbers.empty() || std::ssize(numbers) != (2 * numbers[0]) - 1) return {};
@@ -132,7 +131,8 @@ Numbers DegreesOfTree(const Numbers& numbers) {
 TEST(ShrinkText, DropsVerticesOfATreeWithShuffledLabels) {
   const auto judge = [](const std::string& text) {
     const Numbers degrees = DegreesOfTree(Parse(text));
-    return TrialOutcome(!degrees.empty(), std::ranges::any_of(degrees, [](int64_t degree) { return degree >= 3; }));
+    return TrialOutcome(!degrees.empty(),
+                        std::ranges::any_of(degrees, [](int64_t degree) { return degree >= 3; }));
   };
   for (int seed = 0; seed < 10; ++seed) {
     std::mt19937 random(seed);
@@ -140,7 +140,8 @@ TEST(ShrinkText, DropsVerticesOfATreeWithShuffledLabels) {
     std::iota(labels.begin(), labels.end(), 1);
     std::ranges::shuffle(labels, random);
     std::string text = "60\n";
-    for (size_t i = 1; i < labels.size(); ++i) absl::StrAppend(&text, labels[random() % i], " ", labels[i], "\n");
+    for (size_t i = 1; i < labels.size(); ++i)
+      absl::StrAppend(&text, labels[random() % i], " ", labels[i], "\n");
     EXPECT_EQ(ShrunkText(text, judge), "4\n1 2\n1 3\n1 4\n") << seed;
   }
 }

@@ -28,6 +28,7 @@ struct Tally {
 
   bool reaches_low = false;
   bool reaches_high = false;
+  bool is_midway = false;
   bool is_all_low = true;
   bool is_all_high = true;
   int64_t largest = 0;
@@ -49,6 +50,7 @@ void AddToken(const Field& field, std::string_view token, const FieldValues& val
   tally.largest = std::max(tally.largest, measure);
   tally.reaches_low |= measure == low;
   tally.reaches_high |= measure == high;
+  tally.is_midway = measure > low + ((high - low) / 5) && measure < high - ((high - low) / 5);
   tally.is_all_low &= measure == low;
   tally.is_all_high &= measure >= high - ((high - low) / 10);
 }
@@ -61,7 +63,8 @@ bool IsLarge(const Shape& shape, const std::vector<Tally>& tallies) {
     const Field& field = shape.fields[i];
     const bool is_size = field.is_count || field.kind == Field::Kind::kWord;
     if (!is_size || field.bounds.high == kLargestInteger || field.bounds.high < highest) continue;
-    is_large = (is_large || field.bounds.high > highest) && tallies[i].largest >= field.bounds.high / 2;
+    is_large =
+        (is_large || field.bounds.high > highest) && tallies[i].largest >= field.bounds.high / 2;
     highest = field.bounds.high;
   }
   return is_large;
@@ -77,15 +80,22 @@ std::vector<std::string> TraitsOf(const Shape& shape, std::string_view input) {
   const Lines lines = SplitIntoLines(input);
   if (!ShapeReader(shape, lines, add).ReadAll()) return {};
   std::vector<std::string> traits;
-  if (std::ranges::all_of(tallies, &Tally::is_all_low)) traits.emplace_back("every value at its lower bound");
-  if (std::ranges::all_of(tallies, &Tally::is_all_high)) traits.emplace_back("every value near its upper bound");
+  if (std::ranges::all_of(tallies, &Tally::is_all_low))
+    traits.emplace_back("every value at its lower bound");
+  if (std::ranges::all_of(tallies, &Tally::is_all_high))
+    traits.emplace_back("every value near its upper bound");
   const bool is_large = IsLarge(shape, tallies);
   for (size_t i = 0; i < tallies.size(); ++i) {
     const Field& field = shape.fields[i];
-    if (field.knows_low && tallies[i].reaches_low) traits.push_back(field.name + " at its lower bound");
-    if (field.knows_high && tallies[i].reaches_high) traits.push_back(field.name + " at its upper bound");
+    if (field.knows_low && tallies[i].reaches_low)
+      traits.push_back(field.name + " at its lower bound");
+    if (field.knows_high && tallies[i].reaches_high)
+      traits.push_back(field.name + " at its upper bound");
+    if (is_large && !field.is_repeated && !field.is_count && tallies[i].is_midway)
+      traits.push_back(absl::StrCat("a large input with ", field.name, " midway in its range"));
     constexpr int64_t kLongEnough = 10;
-    if (is_large && tallies[i].steps >= kLongEnough) traits.push_back(absl::StrCat("a large input with ", field.name, " ", tallies[i].Order()));
+    if (is_large && tallies[i].steps >= kLongEnough)
+      traits.push_back(absl::StrCat("a large input with ", field.name, " ", tallies[i].Order()));
   }
   return traits;
 }

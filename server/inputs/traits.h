@@ -9,8 +9,8 @@
 
 namespace assay {
 
-// What sets an input apart, such as "value 1 of line 1 at its upper bound". Empty if it does not fit
-// the shape.
+// What sets an input apart, such as "value 1 of line 1 at its upper bound". Empty if it does not
+// fit the shape.
 std::vector<std::string> TraitsOf(const Shape& shape, std::string_view input);
 
 }  // namespace assay

@@ -9,8 +9,8 @@ assay_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//server/analysis:__pkg__",
-        "//server/harden:__pkg__",
         "//server/cli:__pkg__",
+        "//server/harden:__pkg__",
         "//server/service:__pkg__",
         "//server/worker:__pkg__",
     ],

@@ -20,7 +20,6 @@ namespace {
 constexpr size_t kMaxRunArguments = 256;
 constexpr size_t kMaxRunArgumentBytes = 32 << 10;
 constexpr int kMaxRunCount = 100;
-constexpr int kMaxRunProcesses = 1024;
 
 absl::Status CheckRunArguments(const v1::RunProgramRequest& request) {
   std::vector<std::string_view> arguments;
@@ -49,8 +48,9 @@ absl::Status CheckRunOptions(const v1::RunOptions& options) {
       (options.stack_bytes() < kLeastStackBytes || options.stack_bytes() > kMostMemory)) {
     return absl::InvalidArgumentError("the stack may have 512 KiB to 64 GiB");
   }
-  if (options.processes() < 0 || options.processes() > kMaxRunProcesses) {
-    return absl::InvalidArgumentError("there may be up to 1024 processes");
+  if (options.processes() < 0 || options.processes() > kMaxProcesses) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("there may be up to ", kMaxProcesses, " processes"));
   }
   if (options.run_count() < 0 || options.run_count() > kMaxRunCount) {
     return absl::InvalidArgumentError("there may be up to 100 runs");

@@ -9,8 +9,8 @@ assay_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//server/analysis:__pkg__",
-        "//server/harden:__pkg__",
         "//server/formats:__pkg__",
+        "//server/harden:__pkg__",
         "//server/judging:__pkg__",
     ],
     deps = [

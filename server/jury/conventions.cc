@@ -193,7 +193,10 @@ absl::StatusOr<CheckedRun> JuryCalls::Interact(const Case& test, const RunSpec& 
   };
   ASSIGN_OR_RETURN(Interaction interaction, runner_.Interact(program, spec, approves, stop));
   if (!is_kattis()) interaction.program.output = interaction.interactor.work_files[kTranscript];
-  ASSIGN_OR_RETURN(CheckedRun checked, ConcludeInteraction(std::move(interaction.program), interaction.interactor_decided, [&] { return ReadResult(interactor, test, interaction.interactor); }));
+  ASSIGN_OR_RETURN(
+      CheckedRun checked,
+      ConcludeInteraction(std::move(interaction.program), interaction.interactor_decided,
+                          [&] { return ReadResult(interactor, test, interaction.interactor); }));
   checked.transcript = std::move(interaction.transcript);
   return checked;
 }

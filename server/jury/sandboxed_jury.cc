@@ -8,13 +8,13 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "server/jury/conventions.h"
 #include "server/jury/lone_run.h"
 #include "server/text/decode.h"
 #include "server/text/escape.h"
 #include "server/text/sha256.h"
-#include "absl/strings/str_replace.h"
 
 namespace assay {
 namespace {
@@ -73,7 +73,8 @@ class SandboxedJury final : public Jury {
     // Generators read their seed as an int.
     const std::string seed = absl::StrCat(recipe.seed % (uint64_t{1} << 31));
     int places = 0;
-    for (std::string& argument : call.arguments) places += absl::StrReplaceAll({{kSeedMark, seed}}, &argument);
+    for (std::string& argument : call.arguments)
+      places += absl::StrReplaceAll({{kSeedMark, seed}}, &argument);
     if (places == 0) call.arguments.push_back(seed);
     ASSIGN_OR_RETURN(std::string input, RunGenerator(call, stop));
     return Generated{.input = std::move(input)};
@@ -190,7 +191,9 @@ class SandboxedJury final : public Jury {
     if (!call.file.empty() && !call.may_print) return GeneratedFile(call, stop);
     ASSIGN_OR_RETURN(const RunResult run, CallGenerator(call, stop));
     const auto file = run.work_files.find(call.file);
-    return absl::StrCat(programs().input_header, CleanText(file == run.work_files.end() ? run.output : file->second), programs().input_footer);
+    return absl::StrCat(programs().input_header,
+                        CleanText(file == run.work_files.end() ? run.output : file->second),
+                        programs().input_footer);
   }
 
   absl::StatusOr<RunResult> CallGenerator(const GeneratorCall& call, const StopToken& stop) {

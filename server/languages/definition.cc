@@ -19,8 +19,6 @@
 namespace assay {
 namespace {
 
-constexpr int kMostProcesses = 1024;
-
 struct FirstError final : google::protobuf::io::ErrorCollector {
   void RecordError(int line, int column, std::string_view message) override {
     if (text.empty())
@@ -67,8 +65,8 @@ absl::Status CheckDefinition(const v1::LanguageDefinition& data) {
       return absl::InvalidArgumentError("an extension is a dot and a few letters, such as .cc");
     }
   }
-  if (data.processes() < 0 || data.processes() > kMostProcesses) {
-    return absl::InvalidArgumentError(absl::StrCat("processes must be from 1 to ", kMostProcesses));
+  if (data.processes() < 0 || data.processes() > kMaxProcesses) {
+    return absl::InvalidArgumentError(absl::StrCat("processes must be from 1 to ", kMaxProcesses));
   }
   if (!IsInRange(data.default_allowance())) {
     return absl::InvalidArgumentError(absl::StrCat("default_allowance ", kAllowanceRule));

@@ -14,6 +14,9 @@
 
 namespace assay {
 
+// The most processes and threads that a language, or a run, may ask for.
+inline constexpr int kMaxProcesses = 1024;
+
 // A language's definition, with what it stands for on this host.
 struct Definition {
   // Whether the file has one of its extensions, as it is or in lower case.

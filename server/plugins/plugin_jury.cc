@@ -154,7 +154,9 @@ class PluginJury final : public Jury {
     if (IsFault(Fault::kProblem, response.status())) return JurySources();
     RETURN_IF_ERROR(response.status());
     const Response::Sources& sources = response->sources();
-    const auto copy = [](const auto& files) { return JurySources::Program(files.begin(), files.end()); };
+    const auto copy = [](const auto& files) {
+      return JurySources::Program(files.begin(), files.end());
+    };
     return JurySources{.input_validator = copy(sources.input_validator()),
                        .output_validator = copy(sources.output_validator()),
                        .solution = copy(sources.solution()),

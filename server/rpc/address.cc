@@ -36,11 +36,14 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   return Address{.host = std::string(text.substr(0, colon)), .port = static_cast<int>(port)};
 }
 
+std::string Address::BareHost() const {
+  return std::string(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
+}
+
 bool Address::IsLoopback() const {
-  const std::string bare(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
   const addrinfo wanted = {.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (getaddrinfo(bare.c_str(), nullptr, &wanted, &found) != 0) return false;
+  if (getaddrinfo(BareHost().c_str(), nullptr, &wanted, &found) != 0) return false;
   const absl::Cleanup free = [found] { freeaddrinfo(found); };
   for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
     if (!assay::IsLoopback(*entry)) return false;

@@ -16,6 +16,9 @@ struct Address {
   // Whether only this machine can reach it, whichever of the host's addresses is used.
   bool IsLoopback() const;
 
+  // Without the brackets of an IPv6 address.
+  std::string BareHost() const;
+
   std::string host;
   int port = 0;
 };

@@ -14,10 +14,12 @@ namespace {
 class Conversation {
  public:
   Conversation(ActiveRun& program, ActiveRun& interactor, Channel& to_program,
-               Channel& to_interactor, std::optional<Relay>& relay, Approves approves) : program_(program),
+               Channel& to_interactor, std::optional<Relay>& relay, Approves approves)
+      : program_(program),
         interactor_(interactor),
         to_program_(to_program),
-        to_interactor_(to_interactor), relay_(relay),
+        to_interactor_(to_interactor),
+        relay_(relay),
         approves_(approves) {}
 
   absl::StatusOr<Interaction> Await(const StopToken& stop) {
@@ -25,7 +27,9 @@ class Conversation {
          !program_.result() || !interactor_.result();) {
       RETURN_IF_ERROR(stop.Check());
       const bool both_run = !program_.result() && !interactor_.result();
-      RETURN_IF_ERROR(ActiveRun::Poll(runs, both_run && !relay_ ? StopToken::kPollInterval : absl::Microseconds(discarding_ ? 0 : 500)));
+      RETURN_IF_ERROR(ActiveRun::Poll(runs, both_run && !relay_
+                                                ? StopToken::kPollInterval
+                                                : absl::Microseconds(discarding_ ? 0 : 500)));
       while (relay_ && relay_->Forward(to_program_, to_interactor_)) RETURN_IF_ERROR(stop.Check());
       if (both_run && program_.result()) {
         RETURN_IF_ERROR(CheckPipeSizes(*program_.result(), to_program_, to_interactor_));
@@ -40,7 +44,8 @@ class Conversation {
     }
     return Interaction{.program = *std::move(program_.result()),
                        .interactor = *std::move(interactor_.result()),
-                       .interactor_decided = interactor_decided_, .transcript = relay_ ? relay_->Transcript() : ""};
+                       .interactor_decided = interactor_decided_,
+                       .transcript = relay_ ? relay_->Transcript() : ""};
   }
 
  private:
@@ -119,7 +124,11 @@ absl::StatusOr<Interaction> RunInteraction(Sandbox& sandbox, const RunSpec& prog
     if (interactor.records_transcript) {
       ASSIGN_OR_RETURN(relay, Relay::Open());
     }
-    ASSIGN_OR_RETURN(ActiveRun program_run, ActiveRun::Start(*boxes[0], program_spec, relay ? relay->program_input() : to_program.pipe.read_end.get(), relay ? relay->program_output() : to_interactor.pipe.write_end.get()));
+    ASSIGN_OR_RETURN(
+        ActiveRun program_run,
+        ActiveRun::Start(*boxes[0], program_spec,
+                         relay ? relay->program_input() : to_program.pipe.read_end.get(),
+                         relay ? relay->program_output() : to_interactor.pipe.write_end.get()));
     return Conversation(program_run, interactor_run, to_program, to_interactor, relay, approves)
         .Await(stop);
   };

@@ -20,7 +20,8 @@ absl::StatusOr<Relay> Relay::Open() {
 bool Relay::Forward(const Channel& to_program, const Channel& to_interactor) {
   const bool heard = Move(output_.read_end, to_interactor.pipe.write_end, '<');
   const bool said = Move(to_program.pipe.read_end, input_.write_end, '>');
-  if (!to_program.pipe.write_end.valid() && UnreadBytes(to_program.pipe.read_end.get()) == 0) input_.write_end.Close();
+  if (!to_program.pipe.write_end.valid() && UnreadBytes(to_program.pipe.read_end.get()) == 0)
+    input_.write_end.Close();
   return heard || said;
 }
 
@@ -40,7 +41,8 @@ void Relay::Record(char mark, std::string_view text) {
     if (text_.empty() || text_.back() == '\n') text_ += {mark, ' '};
     text_ += byte;
   }
-  if (text_.size() > 4 * kKeptTranscriptBytes) text_.erase(kKeptTranscriptBytes, text_.size() - (3 * kKeptTranscriptBytes));
+  if (text_.size() > 4 * kKeptTranscriptBytes)
+    text_.erase(kKeptTranscriptBytes, text_.size() - (3 * kKeptTranscriptBytes));
 }
 
 std::string Relay::Transcript() const {

@@ -5,10 +5,10 @@
 
 #include "absl/log/log.h"
 #include "server/service/change_stream.h"
+#include "server/service/export_problem.h"
 #include "server/service/rejudge_service.h"
 #include "server/service/roles.h"
 #include "server/service/upload_source.h"
-#include "server/service/export_problem.h"
 
 namespace assay {
 namespace {

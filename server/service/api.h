@@ -13,11 +13,11 @@
 #include "server/service/editing_service.h"
 #include "server/service/gate.h"
 #include "server/service/grading_service.h"
+#include "server/service/harden_service.h"
 #include "server/service/problem_service.h"
 #include "server/service/record_service.h"
 #include "server/service/run_service.h"
 #include "server/service/submission_service.h"
-#include "server/service/harden_service.h"
 
 namespace assay {
 

@@ -10,8 +10,8 @@
 #include "server/judging/time_limit.h"
 #include "server/service/installation.h"
 #include "server/service/limits.h"
-#include "server/text/escape.h"
 #include "server/text/decode.h"
+#include "server/text/escape.h"
 
 namespace assay {
 
@@ -77,16 +77,20 @@ class PackageSender final : public PackageWriter {
 
 }  // namespace
 
-absl::Status ExportProblem(const v1::ExportProblemRequest& request, Call& call, const ServiceParts& parts) {
+absl::Status ExportProblem(const v1::ExportProblemRequest& request, Call& call,
+                           const ServiceParts& parts) {
   if (request.solutions_size() > kMaxNames) {
-    return absl::InvalidArgumentError(absl::StrCat("there are ", request.solutions_size(), " solutions; the limit is ", kMaxNames));
+    return absl::InvalidArgumentError(absl::StrCat("there are ", request.solutions_size(),
+                                                   " solutions; the limit is ", kMaxNames));
   }
   const StopToken stop = call.stop();
   ASSIGN_OR_RETURN(const TaskPtr task, parts.catalog.Find(request.problem(), stop));
   ExportOptions options = {.adapter = KattisAdapter()};
   ASSIGN_OR_RETURN(options.limits, LimitsOf(*task, parts.host, stop));
   for (const auto& solution : request.solutions()) {
-    options.solutions.push_back({.label = solution.label(), .expected = solution.expected(), .program = solution.program()});
+    options.solutions.push_back({.label = solution.label(),
+                                 .expected = solution.expected(),
+                                 .program = solution.program()});
   }
   PackageSender sender(call);
   return ExportKattis(*task, options, sender, stop);

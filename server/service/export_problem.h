@@ -8,7 +8,8 @@
 namespace assay {
 
 // The method ExportProblem. It waits while the caller lags, and does not finish the call.
-absl::Status ExportProblem(const v1::ExportProblemRequest& request, Call& call, const ServiceParts& parts);
+absl::Status ExportProblem(const v1::ExportProblemRequest& request, Call& call,
+                           const ServiceParts& parts);
 
 }  // namespace assay
 

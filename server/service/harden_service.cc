@@ -25,13 +25,19 @@ constexpr int kMaxHardenedSubmissions = 10'000;
 constexpr int64_t kMaxHardenedBytes = 32 * kMiB;
 
 absl::Status CheckCanHarden(const Task& task, const v1::HardenProblemRequest& request) {
-  const auto refuse = [&](std::string_view why) { return absl::FailedPreconditionError(absl::StrCat(task.id(), " ", why)); };
+  const auto refuse = [&](std::string_view why) {
+    return absl::FailedPreconditionError(absl::StrCat(task.id(), " ", why));
+  };
   if (request.solutions_size() > kMaxHardenedSources) {
-    return absl::InvalidArgumentError(absl::StrCat("there are ", request.solutions_size(), " solutions; the limit is ", kMaxHardenedSources));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "there are ", request.solutions_size(), " solutions; the limit is ", kMaxHardenedSources));
   }
   if (task.description.output_only()) return refuse("is output-only, so its tests are the problem");
-  if (!task.has_generator && !task.has_validator) return refuse("has no generator and no validator, so no new input can be made");
-  if (request.apply() && GroupsGivePoints(task)) return refuse("gives points, so a test needs a group; write the tests out, and add them to the package");
+  if (!task.has_generator && !task.has_validator)
+    return refuse("has no generator and no validator, so no new input can be made");
+  if (request.apply() && GroupsGivePoints(task))
+    return refuse(
+        "gives points, so a test needs a group; write the tests out, and add them to the package");
   return absl::OkStatus();
 }
 
@@ -40,12 +46,15 @@ void AddSolution(const v1::VerifyProblemRequest::Solution& solution, HardenWork&
   *candidate.mutable_program() = solution.program();
   const std::string& name = solution.program().file_name();
   candidate.add_names(name.empty() ? absl::StrCat("solution ", work.candidates_size()) : name);
-  candidate.set_is_labelled_wrong(solution.label().empty() ? solution.expected() != v1::VERDICT_UNSPECIFIED && solution.expected() != v1::VERDICT_ACCEPTED
-                                                           : solution.label() != "accepted");
+  candidate.set_is_labelled_wrong(solution.label().empty()
+                                      ? solution.expected() != v1::VERDICT_UNSPECIFIED &&
+                                            solution.expected() != v1::VERDICT_ACCEPTED
+                                      : solution.label() != "accepted");
 }
 
 // The newest first. Returns whether all have found room.
-absl::StatusOr<bool> AddAcceptedSubmissions(const Task& task, Records& records, HardenWork& work, const StopToken& stop) {
+absl::StatusOr<bool> AddAcceptedSubmissions(const Task& task, Records& records, HardenWork& work,
+                                            const StopToken& stop) {
   v1::SubmissionFilter filter;
   filter.set_problem(task.id());
   filter.set_verdict(v1::VERDICT_ACCEPTED);
@@ -65,14 +74,17 @@ absl::StatusOr<bool> AddAcceptedSubmissions(const Task& task, Records& records, 
       const v1::Payload::Source sent = WorkOf(*record);
       if (sent.samples_only()) continue;
       if (++count > kMaxHardenedSubmissions) return false;
-      HardenWork::Candidate*& candidate = sources[Sha256().Add(SerialiseStably(sent.program())).Finish()];
+      HardenWork::Candidate*& candidate =
+          sources[Sha256().Add(SerialiseStably(sent.program())).Finish()];
       if (candidate == nullptr) {
         bytes += static_cast<int64_t>(sent.program().ByteSizeLong());
         if (std::ssize(sources) > kMaxHardenedSources || bytes > kMaxHardenedBytes) return false;
         candidate = work.add_candidates();
         *candidate->mutable_program() = sent.program();
-        if (!record->contestant().empty()) candidate->set_author(absl::StrCat(record->caller(), "/", record->contestant()));
-        candidate->set_passes_tests(record->problem_revision() == task.revision() && !sent.has_limits());
+        if (!record->contestant().empty())
+          candidate->set_author(absl::StrCat(record->caller(), "/", record->contestant()));
+        candidate->set_passes_tests(record->problem_revision() == task.revision() &&
+                                    !sent.has_limits());
       }
       candidate->add_names(record->name());
     }
@@ -83,12 +95,18 @@ absl::StatusOr<bool> AddAcceptedSubmissions(const Task& task, Records& records, 
 
 }  // namespace
 
-absl::Status HardenService::Harden(const v1::HardenProblemRequest& request, const CallPtr& call) const {
-  const absl::Duration budget = request.has_budget() ? FromProto(request.budget()) : absl::Seconds(60);
-  if (budget <= absl::ZeroDuration() || budget > absl::Hours(1)) return absl::InvalidArgumentError("the budget must be above zero, and at most an hour");
+absl::Status HardenService::Harden(const v1::HardenProblemRequest& request,
+                                   const CallPtr& call) const {
+  const absl::Duration budget =
+      request.has_budget() ? FromProto(request.budget()) : absl::Seconds(60);
+  if (budget <= absl::ZeroDuration() || budget > absl::Hours(1))
+    return absl::InvalidArgumentError("the budget must be above zero, and at most an hour");
   absl::Cleanup uncount = [this] { --runs_; };
-  if (++runs_ > kMaxHardenRuns) return LimitError(absl::StrCat(kMaxHardenRuns, " problems are being hardened; try again later"));
-  JobCalls::Request job = {.owner = call->caller().name, .priority = Priority::kStress, .stop = call->stop()};
+  if (++runs_ > kMaxHardenRuns)
+    return LimitError(
+        absl::StrCat(kMaxHardenRuns, " problems are being hardened; try again later"));
+  JobCalls::Request job = {
+      .owner = call->caller().name, .priority = Priority::kStress, .stop = call->stop()};
   ASSIGN_OR_RETURN(const TaskPtr task, parts_.catalog.Find(request.problem(), job.stop));
   RETURN_IF_ERROR(CheckCanHarden(*task, request));
 
@@ -96,7 +114,8 @@ absl::Status HardenService::Harden(const v1::HardenProblemRequest& request, cons
   *work.mutable_budget() = ToProto(budget);
   work.set_seed(request.has_seed() ? request.seed() : std::random_device()());
   for (const auto& solution : request.solutions()) AddSolution(solution, work);
-  ASSIGN_OR_RETURN(const bool has_all, AddAcceptedSubmissions(*task, parts_.records, work, job.stop));
+  ASSIGN_OR_RETURN(const bool has_all,
+                   AddAcceptedSubmissions(*task, parts_.records, work, job.stop));
   job.progress = [call](const JobReply& news) {
     if (news.has_hardening() && !call->IsBacklogged()) call->Send(news.hardening());
   };

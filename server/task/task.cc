@@ -80,7 +80,8 @@ void ShowSample(std::string_view input, std::string_view answer, Test& test, v1:
   sample.set_answer(answer);
 }
 
-absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(const Task& task, const std::map<std::string, StoredFile>& files, const StopToken& stop) {
+absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(
+    const Task& task, const std::map<std::string, StoredFile>& files, const StopToken& stop) {
   std::map<std::string, std::string> texts;
   for (const auto& [name, stored] : files) {
     ASSIGN_OR_RETURN(const Content file, task.files->Open(stored, stop));

@@ -158,7 +158,8 @@ inline bool GroupsGivePoints(const Task& task) {
 }
 
 // A program's files by name, with the task's constants in them.
-absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(const Task& task, const std::map<std::string, StoredFile>& files, const StopToken& stop);
+absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(
+    const Task& task, const std::map<std::string, StoredFile>& files, const StopToken& stop);
 
 // What a contestant would get in the reference's language.
 v1::Limits ReferenceLimits(const Task& task);

@@ -18,7 +18,7 @@ namespace {
 constexpr std::array kProbeKinds = {&ProbeTimes::serial_arithmetic,
                                     &ProbeTimes::parallel_arithmetic, &ProbeTimes::cache};
 
-// What a host of speed 1 takes: a core of AMD's Zen 3 at 3.2 GHz.
+// What a host of speed 1 takes: a core of AMD's Zen 3.
 constexpr ProbeTimes kUnitSpeed = {
     .serial_arithmetic = 1.87, .parallel_arithmetic = 1.8, .cache = 1.9};
 // Most programs compute more than they wait for memory.

@@ -2,11 +2,11 @@
 
 #include "server/analysis/stress.h"
 #include "server/analysis/verify.h"
+#include "server/harden/harden.h"
 #include "server/judging/judge_program.h"
 #include "server/judging/recorded_run.h"
 #include "server/judging/run_program.h"
 #include "server/judging/run_tests.h"
-#include "server/harden/harden.h"
 
 namespace assay {
 
@@ -51,7 +51,8 @@ absl::StatusOr<JobReply> DoJob(const Task& task, const JobRequest& request, cons
     const auto report = [&](const v1::Hardening& news) {
       edit_progress([&](JobReply& progress) { *progress.mutable_hardening() = news; });
     };
-    ASSIGN_OR_RETURN(*reply.mutable_hardening(), Harden(task, host, shares.stress_permits, request.harden(), report, stop));
+    ASSIGN_OR_RETURN(*reply.mutable_hardening(),
+                     Harden(task, host, shares.stress_permits, request.harden(), report, stop));
   } else {
     return WithFault(Fault::kHostSetup,
                      absl::UnimplementedError("the worker is too old for this call; upgrade it"));

@@ -4,8 +4,8 @@
 
 #include <array>
 #include <string_view>
-#include "solvers/sdk/text.h"
 
+#include "solvers/sdk/text.h"
 
 namespace assay::sdk::internal {
 

@@ -58,7 +58,7 @@ struct Comparison {
   std::optional<double> relative_tolerance;
 };
 
-// What is defined for contestants' programs. See "Macros" in docs/judging.md.
+// What is defined for contestants' programs. See "Macros" in docs/languages.md.
 struct Macros {
   bool online_judge = true;
   std::vector<std::string> others;

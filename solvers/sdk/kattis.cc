@@ -22,7 +22,8 @@ std::string ReadWhole(std::FILE* file) {
   if (file == nullptr) Misuse("cannot open the input or the answer");
   std::string text;
   std::string piece(size_t{1} << 16, '\0');
-  while (const size_t count = std::fread(piece.data(), 1, piece.size(), file)) text.append(piece, 0, count);
+  while (const size_t count = std::fread(piece.data(), 1, piece.size(), file))
+    text.append(piece, 0, count);
   std::fclose(file);
   return text;
 }
@@ -48,7 +49,8 @@ int RunInputValidator(int /*count*/, char** /*arguments*/) {
   const std::string input = ReadWhole(stdin);
   Solver::Solution solution = DefineSolver().Solve(input);
   // Empty lines are left alone, since a generator may write some that Parse does not know of.
-  if (solution.canonical_input && WithoutEmptyLines(*solution.canonical_input) != WithoutEmptyLines(input)) {
+  if (solution.canonical_input &&
+      WithoutEmptyLines(*solution.canonical_input) != WithoutEmptyLines(input)) {
     solution.input_error = "it needs one space between values, and LF after each line";
   }
   std::fprintf(stderr, "%s\n", solution.input_error.c_str());
@@ -61,7 +63,8 @@ int RunOutputValidator(int count, char** arguments) {
   const int to_program = TakeStdout();
   const Solver solver = DefineSolver();
   const std::string input = ReadWhole(std::fopen(arguments[1], "rb"));
-  const Solver::Ruling ruling = solver.is_interactive()
+  const Solver::Ruling ruling =
+      solver.is_interactive()
           ? solver.Interact(input, STDIN_FILENO, to_program).ruling
           : solver.Check(input, ReadWhole(std::fopen(arguments[2], "rb")), ReadWhole(stdin));
   if (!ruling.judge_error.empty()) Misuse(ruling.judge_error);
@@ -70,7 +73,8 @@ int RunOutputValidator(int count, char** arguments) {
     std::ofstream(feedback + "judgemessage.txt") << ruling.output_error << "\n";
     return kKattisRejected;
   }
-  if (!(ruling.score > 0 && ruling.score <= 1)) Misuse("the score is ", ruling.score, ", expected 0 to 1");
+  if (!(ruling.score > 0 && ruling.score <= 1))
+    Misuse("the score is ", ruling.score, ", expected 0 to 1");
   if (std::string_view(arguments[count - 1]) == "scores") {
     std::ofstream(feedback + "score_multiplier.txt") << PlainDecimal(ruling.score) << "\n";
   }

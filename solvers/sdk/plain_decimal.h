@@ -25,7 +25,9 @@ inline std::string PlainDecimal(double value) {
 template <typename Real>
 std::string WithDecimals(Real value, int decimals) {
   std::string text(kLongestDouble + std::max(decimals, 0), '\0');
-  const char* const end = std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed, decimals).ptr;
+  const char* const end = std::to_chars(text.data(), text.data() + text.size(), value,
+                                        std::chars_format::fixed, decimals)
+                              .ptr;
   text.resize(end - text.data());
   return text;
 }

@@ -10,8 +10,8 @@
 #include "solvers/sdk/cpu_stopwatch.h"
 #include "solvers/sdk/describe.h"
 #include "solvers/sdk/misuse.h"
-#include "solvers/sdk/valid_utf8.h"
 #include "solvers/sdk/sources.h"
+#include "solvers/sdk/valid_utf8.h"
 
 namespace assay::sdk::internal {
 namespace {

@@ -39,7 +39,8 @@ bool Parse(std::string_view token, double& value) {
   if (DropPrefix(token, '+') && token.starts_with('-')) return false;
   const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
   // That does not tell a number that is too large from one that rounds to 0.
-  if (error == std::errc::result_out_of_range) value = std::strtod(std::string(token).c_str(), nullptr);
+  if (error == std::errc::result_out_of_range)
+    value = std::strtod(std::string(token).c_str(), nullptr);
   return error != std::errc::invalid_argument && end == token.data() + token.size();
 }
 
@@ -103,8 +104,7 @@ double Reader::Real(std::string_view name, double min, double max) {
   double value = 0;
   const bool decimal = token.find_first_not_of("0123456789.eE+-") == std::string_view::npos &&
                        (layout_ == Layout::kFree || !token.starts_with('+'));
-  if (decimal && Parse(token, value) && std::isfinite(value) && value >= min &&
-      value <= max) {
+  if (decimal && Parse(token, value) && std::isfinite(value) && value >= min && value <= max) {
     if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnReal(name, value, min, max);
     return value;
   }
@@ -120,8 +120,7 @@ double Reader::Real(std::string_view name, double min, double max, int min_decim
   if (decimals >= min_decimals && decimals <= max_decimals) return value;
   Reject(name, token,
          Concat("a plain number with ", min_decimals,
-                      min_decimals == max_decimals ? "" : Concat(" to ", max_decimals),
-                      " decimals"));
+                min_decimals == max_decimals ? "" : Concat(" to ", max_decimals), " decimals"));
   return min;
 }
 
@@ -137,8 +136,8 @@ std::string Reader::Word(std::string_view name, size_t min_length, size_t max_le
     return std::string(token);
   }
   Reject(name, token,
-         Concat(min_length, " to ", max_length, " characters",
-                      alphabet.empty() ? "" : " out of ", alphabet));
+         Concat(min_length, " to ", max_length, " characters", alphabet.empty() ? "" : " out of ",
+                alphabet));
   std::string least(min_length, alphabet.empty() ? 'a' : alphabet[0]);
   return least;
 }
@@ -147,7 +146,8 @@ std::string Reader::OneOf(std::string_view name, const std::vector<std::string_v
   const std::string_view token = NextToken();
   if (std::ranges::count(words, token) > 0) return std::string(token);
   std::string expected;
-  for (const std::string_view word : words) expected.append(expected.empty() ? "one of " : ", ").append(word);
+  for (const std::string_view word : words)
+    expected.append(expected.empty() ? "one of " : ", ").append(word);
   Reject(name, token, expected);
   return std::string(words.empty() ? "" : words.front());
 }
@@ -235,7 +235,8 @@ void Reader::Fail(std::string_view complaint) {
   if (!ok()) return;
   const std::string_view before = text_.substr(0, token_start_);
   const std::string_view line = before.substr(before.rfind('\n') + 1);
-  error_ = Concat("line ", std::ranges::count(before, '\n') + 1, ", column ", std::ranges::count_if(line, StartsCharacter) + 1, ": ", complaint);
+  error_ = Concat("line ", std::ranges::count(before, '\n') + 1, ", column ",
+                  std::ranges::count_if(line, StartsCharacter) + 1, ": ", complaint);
   if (Hooks::Of(*this) != nullptr) internal::StopReading();
 }
 

@@ -39,7 +39,9 @@ class Components {
 
 int FirstVertex(const Reader::EdgeRules& rules) { return rules.from_zero ? 0 : 1; }
 
-std::string Named(Reader::Edge edge) { return internal::Concat("the edge ", edge[0], " ", edge[1]); }
+std::string Named(Reader::Edge edge) {
+  return internal::Concat("the edge ", edge[0], " ", edge[1]);
+}
 
 }  // namespace
 
@@ -48,7 +50,8 @@ std::vector<int> Reader::Permutation(std::string_view name, int count, int first
   std::vector<bool> seen(values.size());
   for (int& value : values) {
     value = static_cast<int>(Number(name, first, int64_t{first} + count - 1));
-    if (ok() && seen[value - first]) Fail(internal::Concat(name, " is ", value, " for a second time"));
+    if (ok() && seen[value - first])
+      Fail(internal::Concat(name, " is ", value, " for a second time"));
     seen[value - first] = true;
   }
   if (Hooks* const hooks = Hooks::Of(*this)) hooks->OnList();

@@ -48,7 +48,8 @@ v1::SolverResponse::Sources ListSources(const Solver& solver) {
   if (assay_plugin_sources == nullptr) return reply;
   reply.set_own_file(assay_plugin_sources);
   WriteProgram("RunInputValidator", *reply.mutable_input_validator());
-  if (solver.has_check() || solver.is_interactive()) WriteProgram("RunOutputValidator", *reply.mutable_output_validator());
+  if (solver.has_check() || solver.is_interactive())
+    WriteProgram("RunOutputValidator", *reply.mutable_output_validator());
   if (!solver.is_interactive()) WriteProgram("RunSolution", *reply.mutable_solution());
   return reply;
 }

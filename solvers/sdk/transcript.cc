@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <utility>
-#include "solvers/sdk/text.h"
 
+#include "solvers/sdk/text.h"
 
 namespace assay::sdk::internal {
 
@@ -12,7 +12,8 @@ void Transcript::Add(char mark, std::string_view text) {
   if (std::exchange(mark_, mark) != mark) {
     if (std::exchange(is_in_line_, false)) Append("\n");
     // What separates the program's last value from this one was read only now.
-    if (mark == kFromProgram) text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+    if (mark == kFromProgram)
+      text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
   }
   while (!text.empty()) {
     const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);

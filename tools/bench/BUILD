@@ -193,6 +193,19 @@ sh_binary(
 )
 
 sh_binary(
+    name = "hardening",
+    srcs = ["with_client.sh"],
+    args = [
+        "$(rootpath //:prefix)",
+        "$(rootpath hardening.py)",
+    ],
+    data = [
+        "hardening.py",
+        "//:prefix",
+    ],
+)
+
+sh_binary(
     name = "shrinking",
     srcs = ["with_client.sh"],
     args = [

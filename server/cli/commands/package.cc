@@ -22,7 +22,8 @@ namespace {
 // Writes the files of a package as they arrive.
 class PackageFolder {
  public:
-  explicit PackageFolder(const Path& folder) : folder_(std::filesystem::absolute(folder).lexically_normal()) {}
+  explicit PackageFolder(const Path& folder)
+      : folder_(std::filesystem::absolute(folder).lexically_normal()) {}
 
   absl::Status Write(const v1::PackagePart::File& file) {
     ASSIGN_OR_RETURN(const Path path, PathOf(file.path()));
@@ -36,9 +37,11 @@ class PackageFolder {
     std::error_code error;
     if (!file.copy_of().empty()) {
       ASSIGN_OR_RETURN(const Path earlier, PathOf(file.copy_of()));
-      std::filesystem::copy_file(earlier, path, std::filesystem::copy_options::overwrite_existing, error);
+      std::filesystem::copy_file(earlier, path, std::filesystem::copy_options::overwrite_existing,
+                                 error);
     }
-    if (file.executable() && !error) std::filesystem::permissions(path, static_cast<std::filesystem::perms>(0755), error);
+    if (file.executable() && !error)
+      std::filesystem::permissions(path, static_cast<std::filesystem::perms>(0755), error);
     return SystemError(error.value(), "cannot write " + path.native());
   }
 
@@ -60,9 +63,12 @@ class PackageFolder {
 class WritePackage final : public Command {
  public:
   CLI::App& Declare(CLI::App& program) override {
-    CLI::App& command = *program.add_subcommand("package", "Write a problem out as a Kattis package");
+    CLI::App& command =
+        *program.add_subcommand("package", "Write a problem out as a Kattis package");
     AddProblemArgument(command, problem_);
-    RefuseEmpty(command.add_option("--out", folder_, "A new or empty folder"))->required()->type_name("DIR");
+    RefuseEmpty(command.add_option("--out", folder_, "A new or empty folder"))
+        ->required()
+        ->type_name("DIR");
     solutions_.Declare(command);
     return command;
   }
@@ -82,12 +88,15 @@ class WritePackage final : public Command {
       } else if (session.json()) {
         PrintJsonLine(part);
       } else {
-        Print(absl::StrCat(part.has_missing() ? "missing: " : "left out: ", Printable(part.missing() + part.left_out()), "\n"));
+        Print(absl::StrCat(part.has_missing() ? "missing: " : "left out: ",
+                           Printable(part.missing() + part.left_out()), "\n"));
       }
     };
     RETURN_IF_ERROR(session.Watch<v1::PackagePart>(request, take).status());
     if (!written.ok()) return absl::InvalidArgumentError(written.message());
-    if (!session.json()) Print(absl::StrCat("wrote ", Counted(package.file_count(), "file"), " into ", Printable(folder_.native()), "\n"));
+    if (!session.json())
+      Print(absl::StrCat("wrote ", Counted(package.file_count(), "file"), " into ",
+                         Printable(folder_.native()), "\n"));
     return is_whole ? Exit::kDone : Exit::kNotAccepted;
   }
 

@@ -6,9 +6,9 @@
 #include "absl/strings/str_join.h"
 #include "assay/v1/problem_service.pb.h"
 #include "server/cli/command.h"
+#include "server/cli/files.h"
 #include "server/cli/print.h"
 #include "server/task/id.h"
-#include "server/cli/files.h"
 
 namespace assay {
 namespace {
@@ -41,7 +41,10 @@ class Tests final : public Command {
     Table table({"TEST", "SAMPLE", "GROUP", ">INPUT", ">ANSWER", "NOTE"});
     for (int position = 0; const v1::ListTestsResponse::Test& test : all.tests()) {
       table.Add({test.name(), test.sample() ? "yes" : "",
-                 test.group() + absl::StrJoin(test.subtasks(), " "), test.has_input_bytes() ? FormatBytes(test.input_bytes()) : "", test.has_answer_bytes() ? FormatBytes(test.answer_bytes()) : "", test.error().message()});
+                 test.group() + absl::StrJoin(test.subtasks(), " "),
+                 test.has_input_bytes() ? FormatFileSize(test.input_bytes()) : "",
+                 test.has_answer_bytes() ? FormatFileSize(test.answer_bytes()) : "",
+                 test.error().message()});
       const Path stem = folder_ / FileStemOf(test.name(), ++position);
       if (!folder_.empty() && !test.has_error())
         RETURN_IF_ERROR(Write(session, request.problem(), test.name(), stem));

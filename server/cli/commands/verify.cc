@@ -10,9 +10,9 @@
 #include "server/cli/print.h"
 #include "server/cli/print_verification.h"
 #include "server/cli/session.h"
+#include "server/cli/solutions_option.h"
 #include "server/cli/status_area.h"
 #include "server/status/status.h"
-#include "server/cli/solutions_option.h"
 
 namespace assay {
 namespace {

@@ -25,7 +25,14 @@ SETTINGS: dict[str, Any] = json.loads((HERE / "adapter.json").read_text(encoding
 def run(role: str, arguments: list[Any], **streams: Any) -> "subprocess.CompletedProcess[bytes]":
     command = [*SETTINGS[role]["command"], *map(str, arguments)]
     # A testlib interactor must outlive a program that has stopped reading.
-    return subprocess.run(command, cwd=HERE / role, stderr=subprocess.PIPE, restore_signals=False, check=False, **streams)
+    return subprocess.run(
+        command,
+        cwd=HERE / role,
+        stderr=subprocess.PIPE,
+        restore_signals=False,
+        check=False,
+        **streams,
+    )
 
 
 def fail(message: str) -> NoReturn:
@@ -62,7 +69,9 @@ def testlib_points(code: int, errors: str, report: str, is_xml: bool) -> "float 
     return float(found[1]) if found else None
 
 
-def run_testlib(role: str, arguments: list[Any], more: list[str], full: float, work: Path) -> tuple[float, str]:
+def run_testlib(
+    role: str, arguments: list[Any], more: list[str], full: float, work: Path
+) -> tuple[float, str]:
     """The share that the output earns, and the message."""
     program, report_file = SETTINGS[role], work / f"{role}.report"
     if program["reports_xml"] or program["reports_text"]:
@@ -70,7 +79,9 @@ def run_testlib(role: str, arguments: list[Any], more: list[str], full: float, w
     ended = run(role, arguments + more * program["takes_group"])
     errors = ended.stderr.decode(errors="replace")
     report = report_file.read_bytes().decode(errors="replace") if report_file.exists() else ""
-    message = re.sub("<[^>]*>", "", report) if program["reports_xml"] and report else report or errors
+    message = (
+        re.sub("<[^>]*>", "", report) if program["reports_xml"] and report else report or errors
+    )
     points = testlib_points(ended.returncode, errors, report, program["reports_xml"])
     if points is None:
         if ended.returncode not in (0, 1, 2, 4, 8):

@@ -23,7 +23,8 @@ int64_t WholeMebibytes(int64_t bytes) { return (bytes + kMiB - 1) / kMiB; }
 // Of version 8, which leaves the bits to its maker. It stays the same for an id.
 std::string UuidOf(const Task& task) {
   const std::string hex = Sha256().Add(task.id()).Finish();
-  return absl::StrCat(hex.substr(0, 8), "-", hex.substr(8, 4), "-8", hex.substr(12, 3), "-8", hex.substr(15, 3), "-", hex.substr(18, 12));
+  return absl::StrCat(hex.substr(0, 8), "-", hex.substr(8, 4), "-8", hex.substr(12, 3), "-8",
+                      hex.substr(15, 3), "-", hex.substr(18, 12));
 }
 
 std::vector<std::string> ProblemTypes(const Task& task) {
@@ -47,10 +48,13 @@ std::string LimitsYaml(const KattisExport& job, int64_t largest_answer) {
   const Task& task = job.task;
   const double seconds = absl::ToDoubleSeconds(FromProto(job.options.limits.cpu_time()));
   // Other formats promise no margins, which Kattis's tools would then hold against the solutions.
-  const TimeRules margins = task.time_rules.are_binding ? task.time_rules : TimeRules{.fast_factor = 1, .slow_factor = 1};
+  const TimeRules margins =
+      task.time_rules.are_binding ? task.time_rules : TimeRules{.fast_factor = 1, .slow_factor = 1};
   std::string yaml = absl::StrCat("limits:\n  time_limit: ", YamlNumber(seconds), "\n");
-  if (seconds != std::floor(seconds)) absl::StrAppend(&yaml, "  time_resolution: ", YamlNumber(seconds), "\n");
-  absl::StrAppend(&yaml, "  time_multipliers:\n    ac_to_time_limit: ", margins.fast_factor, "\n    time_limit_to_tle: ", margins.slow_factor,
+  if (seconds != std::floor(seconds))
+    absl::StrAppend(&yaml, "  time_resolution: ", YamlNumber(seconds), "\n");
+  absl::StrAppend(&yaml, "  time_multipliers:\n    ac_to_time_limit: ", margins.fast_factor,
+                  "\n    time_limit_to_tle: ", margins.slow_factor,
                   "\n  memory: ", WholeMebibytes(job.options.limits.memory_bytes()),
                   "\n  output: ", WholeMebibytes(ExportedOutputLimit(job, largest_answer)),
                   "\n  code: ", task.max_source_bytes.value_or(kMiB) / 1024, "\n");
@@ -60,33 +64,43 @@ std::string LimitsYaml(const KattisExport& job, int64_t largest_answer) {
 
 std::string ProblemYaml(const KattisExport& job, int64_t largest_answer) {
   const v1::Problem& problem = job.task.description;
-  std::string yaml = absl::StrCat("problem_format_version: 2025-09\ntype: ", YamlList(ProblemTypes(job.task)),
+  std::string yaml =
+      absl::StrCat("problem_format_version: 2025-09\ntype: ", YamlList(ProblemTypes(job.task)),
                    "\nname: ", YamlText(problem.title().empty() ? problem.id() : problem.title()),
                    "\nuuid: ", UuidOf(job.task), "\n", LimitsYaml(job, largest_answer));
   std::set<std::string> codes;
   for (const std::string& id : problem.languages()) codes.insert(KattisLanguageCode(id));
-  if (!codes.empty()) absl::StrAppend(&yaml, "languages: ", YamlList(std::vector(codes.begin(), codes.end())), "\n");
+  if (!codes.empty())
+    absl::StrAppend(&yaml, "languages: ", YamlList(std::vector(codes.begin(), codes.end())), "\n");
   return yaml;
 }
 
 void ReportSettingsLeftOut(const Task& task, PackageWriter& package) {
   const v1::Problem& problem = task.description;
-  package.ReportLeftOut(problem.format() == "plugin" ? "a full statement: statement/ has the summary" : "the statement, the credits and the licence, which Assay does not read");
-  if (!problem.allowances().empty() || problem.default_allowances()) package.ReportLeftOut("the allowances: every language gets the same limits");
+  package.ReportLeftOut(
+      problem.format() == "plugin"
+          ? "a full statement: statement/ has the summary"
+          : "the statement, the credits and the licence, which Assay does not read");
+  if (!problem.allowances().empty() || problem.default_allowances())
+    package.ReportLeftOut("the allowances: every language gets the same limits");
   std::vector<std::string> macros(problem.defines().begin(), problem.defines().end());
   std::erase(macros, "ONLINE_JUDGE");
   if (!macros.empty()) package.ReportLeftOut("the macros " + absl::StrJoin(macros, ", "));
   if (task.has_generator) package.ReportLeftOut("the generators: the tests are written out");
-  if (!problem.input_file().empty() || !problem.output_file().empty()) package.ReportLeftOut("the named input and output files: programs have to use stdin and stdout");
+  if (!problem.input_file().empty() || !problem.output_file().empty())
+    package.ReportLeftOut(
+        "the named input and output files: programs have to use stdin and stdout");
   if (!task.validator_tests.empty()) package.ReportLeftOut("the tests of the validators");
   for (const std::string& unread : task.left_out) package.ReportLeftOut(unread);
 }
 
 }  // namespace
 
-absl::Status ExportKattis(const Task& task, const ExportOptions& options, PackageWriter& package, const StopToken& stop) {
+absl::Status ExportKattis(const Task& task, const ExportOptions& options, PackageWriter& package,
+                          const StopToken& stop) {
   ASSIGN_OR_RETURN(const JurySources sources, task.jury->Sources(stop));
-  const KattisExport job = {.task = task, .options = options, .sources = sources, .package = package, .stop = stop};
+  const KattisExport job = {
+      .task = task, .options = options, .sources = sources, .package = package, .stop = stop};
   RETURN_IF_ERROR(ExportValidators(job));
   RETURN_IF_ERROR(ExportSolutions(job));
   ASSIGN_OR_RETURN(const int64_t largest_answer, ExportTests(job));
@@ -99,8 +113,10 @@ bool IsKattisScript(const Path& path) {
   return !IsWithin(path, "data") && (path.filename() == "build" || path.filename() == "run");
 }
 
-absl::Status KattisExport::WriteFiles(const std::string& folder, const std::map<std::string, std::string>& files) const {
-  for (const auto& [name, text] : files) RETURN_IF_ERROR(WriteText(absl::StrCat(folder, "/", name), text));
+absl::Status KattisExport::WriteFiles(const std::string& folder,
+                                      const std::map<std::string, std::string>& files) const {
+  for (const auto& [name, text] : files)
+    RETURN_IF_ERROR(WriteText(absl::StrCat(folder, "/", name), text));
   return absl::OkStatus();
 }
 
@@ -108,7 +124,9 @@ std::string KattisName(std::string_view path) {
   constexpr size_t kLongest = 100;
   std::string name(path.substr(path.rfind('/') + 1));
   name.erase(0, name.size() - std::min(name.size(), kLongest));
-  std::ranges::replace_if(name, [](char c) { return !absl::ascii_isalnum(c) && c != '.' && c != '-' && c != '_'; }, '_');
+  std::ranges::replace_if(
+      name, [](char c) { return !absl::ascii_isalnum(c) && c != '.' && c != '-' && c != '_'; },
+      '_');
   return name.empty() || name[0] == '.' || name[0] == '-' ? "_" + name : name;
 }
 
@@ -116,7 +134,8 @@ std::string KattisLanguageCode(const std::string& id) {
   if (id == "python" || id == "pypy") return "python3";
   if (id == "node") return "javascript";
   if (id.starts_with("cpp")) return "cpp";
-  const bool is_c = id == "c-clang" || (id.size() == 3 && id[0] == 'c' && absl::ascii_isdigit(id[1]));
+  const bool is_c =
+      id == "c-clang" || (id.size() == 3 && id[0] == 'c' && absl::ascii_isdigit(id[1]));
   return is_c ? "c" : id;
 }
 
@@ -136,7 +155,8 @@ std::string YamlList(std::span<const std::string> texts) {
 
 std::string YamlNumber(double number) {
   std::array<char, 400> text;  // The least double has 324 decimals.
-  return {text.data(), std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed).ptr};
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed).ptr};
 }
 
 }  // namespace assay

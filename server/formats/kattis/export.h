@@ -41,7 +41,8 @@ struct ExportOptions {
   std::vector<Solution> solutions;
 };
 
-absl::Status ExportKattis(const Task& task, const ExportOptions& options, PackageWriter& package, const StopToken& stop);
+absl::Status ExportKattis(const Task& task, const ExportOptions& options, PackageWriter& package,
+                          const StopToken& stop);
 
 // Whether a package's file of this path must be executable.
 bool IsKattisScript(const Path& path);

@@ -14,8 +14,11 @@
 namespace assay {
 
 struct KattisExport {
-  absl::Status WriteText(const std::string& path, std::string_view text) const { return package.Write(path, Content::Borrow(text)); }
-  absl::Status WriteFiles(const std::string& folder, const std::map<std::string, std::string>& files) const;
+  absl::Status WriteText(const std::string& path, std::string_view text) const {
+    return package.Write(path, Content::Borrow(text));
+  }
+  absl::Status WriteFiles(const std::string& folder,
+                          const std::map<std::string, std::string>& files) const;
 
   const Task& task;
   const ExportOptions& options;

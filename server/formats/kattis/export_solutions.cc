@@ -9,7 +9,9 @@ namespace assay {
 namespace {
 
 std::string FolderOfVerdicts(const Verdicts& verdicts) {
-  const auto are_all = [&](const char* code) { return std::ranges::includes(VerdictsFor({code}), verdicts); };
+  const auto are_all = [&](const char* code) {
+    return std::ranges::includes(VerdictsFor({code}), verdicts);
+  };
   if (verdicts.empty() || verdicts.contains(v1::VERDICT_COMPILE_ERROR)) return "other";
   if (verdicts == Verdicts{v1::VERDICT_PARTIALLY_ACCEPTED}) return "partially_accepted";
   if (are_all("AC")) return "accepted";
@@ -42,22 +44,29 @@ class SolutionExporter {
       has_finer_rules_ |= solution.expectations.size() > 1;
     }
     // It has a main of its own, and uses stdin and stdout.
-    if (!job_.sources.solution.empty() && !task.description.has_harness()) RETURN_IF_ERROR(Write("accepted", "reference", job_.sources.solution));
+    if (!job_.sources.solution.empty() && !task.description.has_harness())
+      RETURN_IF_ERROR(Write("accepted", "reference", job_.sources.solution));
     for (const auto& [label, expected, program] : job_.options.solutions) {
       std::map<std::string, std::string> texts(program.files().begin(), program.files().end());
       if (texts.empty()) texts[KattisName(program.file_name())] = program.source();
-      RETURN_IF_ERROR(Write(label.empty() ? FolderOfVerdicts({expected}) : KattisName(label), program.file_name(), texts));
+      RETURN_IF_ERROR(Write(label.empty() ? FolderOfVerdicts({expected}) : KattisName(label),
+                            program.file_name(), texts));
     }
-    if (!folders_.contains("accepted")) job_.package.ReportLeftOut("an accepted solution, which Kattis's tools ask for; give one with --solutions");
-    if (has_finer_rules_) job_.package.ReportLeftOut("what is expected of solutions on single groups or tests");
+    if (!folders_.contains("accepted"))
+      job_.package.ReportLeftOut(
+          "an accepted solution, which Kattis's tools ask for; give one with --solutions");
+    if (has_finer_rules_)
+      job_.package.ReportLeftOut("what is expected of solutions on single groups or tests");
     return WriteRules();
   }
 
  private:
-  absl::Status Write(const std::string& folder, const std::string& name, const std::map<std::string, std::string>& files, bool is_folder = false) {
+  absl::Status Write(const std::string& folder, const std::string& name,
+                     const std::map<std::string, std::string>& files, bool is_folder = false) {
     folders_.insert(folder);
     is_folder |= files.size() != 1;
-    const std::string own = KattisName(is_folder ? Path(name).stem().native() : files.begin()->first);
+    const std::string own =
+        KattisName(is_folder ? Path(name).stem().native() : files.begin()->first);
     std::string path = absl::StrCat("submissions/", folder, "/", own);
     // A file of Java has to keep its name, so a second of that name gets a folder.
     for (int number = 2; !paths_.insert(path).second; ++number) {
@@ -67,12 +76,15 @@ class SolutionExporter {
     return is_folder ? job_.WriteFiles(path, files) : job_.WriteText(path, files.begin()->second);
   }
 
-  // By default the format lets such a solution fail in only one way, which other formats do not promise.
+  // By default the format lets such a solution fail in only one way, which other formats do not
+  // promise.
   absl::Status WriteRules() const {
     std::string yaml;
     for (const std::string& folder : folders_) {
       if (folder == "accepted") continue;
-      absl::StrAppend(&yaml, YamlText(folder), ":\n", folder == "partially_accepted" ? "" : "  permitted: [AC, WA, TLE, RTE]\n", "  use_for_time_limit: false\n");
+      absl::StrAppend(&yaml, YamlText(folder), ":\n",
+                      folder == "partially_accepted" ? "" : "  permitted: [AC, WA, TLE, RTE]\n",
+                      "  use_for_time_limit: false\n");
     }
     return yaml.empty() ? absl::OkStatus() : job_.WriteText("submissions/submissions.yaml", yaml);
   }
@@ -84,17 +96,23 @@ class SolutionExporter {
 };
 
 // The format knows a driver only by its name.
-absl::Status ExportHarness(const KattisExport& job, const std::string& code, const Harness& harness) {
+absl::Status ExportHarness(const KattisExport& job, const std::string& code,
+                           const Harness& harness) {
   ASSIGN_OR_RETURN(auto texts, ReadCodeFiles(job.task, harness.files, job.stop));
-  for (const std::string& name : harness.public_files) RETURN_IF_ERROR(job.WriteText(absl::StrCat("attachments/", code, "/", name), texts[name]));
+  for (const std::string& name : harness.public_files)
+    RETURN_IF_ERROR(job.WriteText(absl::StrCat("attachments/", code, "/", name), texts[name]));
   const Path driver = harness.entry_point;
   if (code == "python3" && !driver.empty() && driver != "__main__.py") {
     texts["__main__.py"] = std::move(texts.extract(driver).mapped());
-  } else if (!driver.empty() && code != "c" && code != "cpp" && code != "python3" && driver.stem() != "Main" && driver.stem() != "main") {
-    job.package.ReportLeftOut(absl::StrCat("that programs start from include/", code, "/", driver.native(), ": it must be named Main"));
+  } else if (!driver.empty() && code != "c" && code != "cpp" && code != "python3" &&
+             driver.stem() != "Main" && driver.stem() != "main") {
+    job.package.ReportLeftOut(absl::StrCat("that programs start from include/", code, "/",
+                                           driver.native(), ": it must be named Main"));
   }
   if (!harness.solution_file.empty() && code != "c" && code != "cpp") {
-    job.package.ReportLeftOut(absl::StrCat("saving a program in ", code, " as ", harness.solution_file, ": contestants have to use that name"));
+    job.package.ReportLeftOut(absl::StrCat("saving a program in ", code, " as ",
+                                           harness.solution_file,
+                                           ": contestants have to use that name"));
   }
   return job.WriteFiles("include/" + code, texts);
 }

@@ -18,7 +18,8 @@ namespace {
 
 // Such as "07-large", which sorts in the order of `position`.
 std::string Numbered(size_t position, size_t count, std::string_view name) {
-  return absl::StrFormat("%0*d-%s", absl::StrCat(count).size(), position + 1, KattisName(absl::StripSuffix(name, ".in")));
+  return absl::StrFormat("%0*d-%s", absl::StrCat(count).size(), position + 1,
+                         KattisName(absl::StripSuffix(name, ".in")));
 }
 
 // Shares of points have rounding errors.
@@ -27,12 +28,17 @@ double Rounded(double score) {
 }
 
 std::vector<std::string> ComparisonFlags(const v1::Comparison& comparison) {
-  if (comparison.mode() == v1::Comparison::MODE_KATTIS) return SplitWords(comparison.kattis_flags());
+  if (comparison.mode() == v1::Comparison::MODE_KATTIS)
+    return SplitWords(comparison.kattis_flags());
   std::vector<std::string> flags;
   if (!comparison.ignore_case()) flags.emplace_back("case_sensitive");
   if (comparison.mode() == v1::Comparison::MODE_EXACT) flags.emplace_back("space_change_sensitive");
-  if (comparison.has_absolute_tolerance()) flags.insert(flags.end(), {"float_absolute_tolerance", YamlNumber(comparison.absolute_tolerance())});
-  if (comparison.has_relative_tolerance()) flags.insert(flags.end(), {"float_relative_tolerance", YamlNumber(comparison.relative_tolerance())});
+  if (comparison.has_absolute_tolerance())
+    flags.insert(flags.end(),
+                 {"float_absolute_tolerance", YamlNumber(comparison.absolute_tolerance())});
+  if (comparison.has_relative_tolerance())
+    flags.insert(flags.end(),
+                 {"float_relative_tolerance", YamlNumber(comparison.relative_tolerance())});
   return flags;
 }
 
@@ -43,7 +49,8 @@ class TestExporter {
   absl::StatusOr<int64_t> Run() {
     RETURN_IF_ERROR(ChooseTests());
     std::vector<int> samples;
-    std::ranges::copy_if(usable_, std::back_inserter(samples), [&](int test) { return task_.tests[test].is_sample; });
+    std::ranges::copy_if(usable_, std::back_inserter(samples),
+                         [&](int test) { return task_.tests[test].is_sample; });
     RETURN_IF_ERROR(WriteGroup("data/sample", samples, "", /*gives_scores=*/false));
     RETURN_IF_ERROR(task_.description.has_scoring() ? WriteScored() : WriteUnscored(samples));
     for (const int test : usable_) {
@@ -54,15 +61,21 @@ class TestExporter {
   }
 
  private:
-  bool has_own_check() const { return task_.description.has_checker() || task_.description.interactive(); }
+  bool has_own_check() const {
+    return task_.description.has_checker() || task_.description.interactive();
+  }
   bool is_kattis() const { return task_.programs.convention == JuryPrograms::Convention::kKattis; }
 
   absl::Status ChooseTests() {
-    if (task_.description.comparison().mode() == v1::Comparison::MODE_LINES) left_out_.insert("the comparison of line breaks: they count as any whitespace");
+    if (task_.description.comparison().mode() == v1::Comparison::MODE_LINES)
+      left_out_.insert("the comparison of line breaks: they count as any whitespace");
     for (int index = 0; index < std::ssize(task_.tests); ++index) {
       const Test& test = task_.tests[index];
-      if (test.settings.time_factor != 1 || test.settings.memory_factor != 1) left_out_.insert("the limits of single tests: all get the problem's");
-      const absl::Status valid = test.is_added ? LoadTestUnlessInvalid(task_, index, job_.stop).status() : absl::OkStatus();
+      if (test.settings.time_factor != 1 || test.settings.memory_factor != 1)
+        left_out_.insert("the limits of single tests: all get the problem's");
+      const absl::Status valid = test.is_added
+                                     ? LoadTestUnlessInvalid(task_, index, job_.stop).status()
+                                     : absl::OkStatus();
       if (test.settings.is_static) {
         left_out_.insert("the static validator, and its tests");
       } else if (absl::IsInvalidArgument(valid)) {
@@ -88,17 +101,20 @@ class TestExporter {
     RETURN_IF_ERROR(job_.WriteText("data/secret/test_group.yaml", usual));
     for (size_t i = 0; i < runs.size(); ++i) {
       const auto& [group, tests] = runs[i];
-      const std::string folder = runs.size() == 1 ? "" : "/" + Numbered(i, runs.size(), group.empty() ? "tests" : group);
+      const std::string folder =
+          runs.size() == 1 ? "" : "/" + Numbered(i, runs.size(), group.empty() ? "tests" : group);
       RETURN_IF_ERROR(WriteTests("data/secret" + folder, tests, usual, /*gives_scores=*/false));
     }
     return absl::OkStatus();
   }
 
   absl::Status WriteScored() {
-    ASSIGN_OR_RETURN(const Group root, task_.subtasks.empty() ? task_.groups : GroupBySubtask(task_, job_.stop));
+    ASSIGN_OR_RETURN(const Group root,
+                     task_.subtasks.empty() ? task_.groups : GroupBySubtask(task_, job_.stop));
     FlatGroups flat = FlattenGroups(root, has_own_check());
     if (task_.programs.scorer) left_out_.insert("the scorer: the groups' points add up");
-    if (!flat.inexact.empty()) left_out_.insert("the exact rules of scoring for " + absl::StrJoin(flat.inexact, ", "));
+    if (!flat.inexact.empty())
+      left_out_.insert("the exact rules of scoring for " + absl::StrJoin(flat.inexact, ", "));
     // A validator of the legacy format may give any score.
     const auto gives_any_score = [&](int test) {
       const TestSettings& settings = task_.tests[test].settings;
@@ -112,27 +128,39 @@ class TestExporter {
       std::erase_if(group.tests, [&](int test) { return !usable_.contains(test); });
       if (group.tests.empty()) continue;
       total += group.worth;
-      RETURN_IF_ERROR(WriteGroup("data/" + names.back(), group.tests, ScoringYaml(group, names, is_unbounded), group.scores != FlatGroup::Scores::kPassFail));
+      RETURN_IF_ERROR(WriteGroup("data/" + names.back(), group.tests,
+                                 ScoringYaml(group, names, is_unbounded),
+                                 group.scores != FlatGroup::Scores::kPassFail));
     }
-    return job_.WriteText("data/secret/test_group.yaml",
-        absl::StrCat("max_score: ", is_unbounded ? "unbounded" : YamlNumber(Rounded(total)), "\nscore_aggregation: sum\n", SettingsYaml(task_.usual_settings, /*gives_scores=*/false)));
+    return job_.WriteText(
+        "data/secret/test_group.yaml",
+        absl::StrCat("max_score: ", is_unbounded ? "unbounded" : YamlNumber(Rounded(total)),
+                     "\nscore_aggregation: sum\n",
+                     SettingsYaml(task_.usual_settings, /*gives_scores=*/false)));
   }
 
-  std::string ScoringYaml(const FlatGroup& group, const std::vector<std::string>& names, bool is_unbounded) {
+  std::string ScoringYaml(const FlatGroup& group, const std::vector<std::string>& names,
+                          bool is_unbounded) {
     using enum FlatGroup::Scores;
-    const std::map<FlatGroup::Scores, std::string> modes = {{kPassFail, "pass-fail"}, {kMin, "min"}, {kSum, "sum"}};
+    const std::map<FlatGroup::Scores, std::string> modes = {
+        {kPassFail, "pass-fail"}, {kMin, "min"}, {kSum, "sum"}};
     const double worth = Rounded(group.worth);
-    if (worth != std::round(worth)) left_out_.insert("whole numbers as max_score, which some judges need");
+    if (worth != std::round(worth))
+      left_out_.insert("whole numbers as max_score, which some judges need");
     if (is_unbounded) left_out_.insert("the best score, and any mean of scores: they add up");
-    std::string yaml = absl::StrCat("max_score: ", is_unbounded && group.scores != kPassFail ? "unbounded" : YamlNumber(worth), "\nscore_aggregation: ", modes.at(group.scores), "\n");
+    std::string yaml = absl::StrCat(
+        "max_score: ", is_unbounded && group.scores != kPassFail ? "unbounded" : YamlNumber(worth),
+        "\nscore_aggregation: ", modes.at(group.scores), "\n");
     std::vector<std::string> required(group.requires_samples ? 1 : 0, "sample");
     for (const size_t earlier : group.requirements) required.push_back(names[earlier]);
     return required.empty() ? yaml : absl::StrCat(yaml, "require_pass: ", YamlList(required), "\n");
   }
 
   // adapter.py describes the arguments that it takes.
-  std::vector<std::string> OutputValidatorArguments(const TestSettings& settings, bool gives_scores) const {
-    if (!has_own_check()) return ComparisonFlags(settings.comparison.value_or(task_.description.comparison()));
+  std::vector<std::string> OutputValidatorArguments(const TestSettings& settings,
+                                                    bool gives_scores) const {
+    if (!has_own_check())
+      return ComparisonFlags(settings.comparison.value_or(task_.description.comparison()));
     std::vector<std::string> arguments = settings.checker_arguments;
     if (is_kattis()) return arguments;
     if (settings.full_score) arguments.push_back("full=" + YamlNumber(*settings.full_score));
@@ -152,25 +180,30 @@ class TestExporter {
     for (size_t i = 0; i < lists.size(); ++i) {
       if (lists[i].empty() && !is_kattis()) lists[i] = {"skip:"};
       const Path name = ExportedValidatorName(task_, i);
-      if (!lists[i].empty()) absl::StrAppend(&yaml, "\n  ", YamlText(name.stem().native()), ": ", YamlList(lists[i]));
+      if (!lists[i].empty())
+        absl::StrAppend(&yaml, "\n  ", YamlText(name.stem().native()), ": ", YamlList(lists[i]));
     }
     return yaml.empty() ? " []" : yaml;
   }
 
   // Every key is there, so that nothing is inherited.
   std::string SettingsYaml(const TestSettings& settings, bool gives_scores) const {
-    return absl::StrCat("args: ", YamlList(settings.arguments), "\ninput_validator_args:", InputValidatorArguments(settings),
-                        "\noutput_validator_args: ", YamlList(OutputValidatorArguments(settings, gives_scores)), "\n");
+    return absl::StrCat("args: ", YamlList(settings.arguments),
+                        "\ninput_validator_args:", InputValidatorArguments(settings),
+                        "\noutput_validator_args: ",
+                        YamlList(OutputValidatorArguments(settings, gives_scores)), "\n");
   }
 
-  absl::Status WriteGroup(const std::string& folder, const std::vector<int>& tests, const std::string& scoring, bool gives_scores) {
+  absl::Status WriteGroup(const std::string& folder, const std::vector<int>& tests,
+                          const std::string& scoring, bool gives_scores) {
     if (tests.empty()) return absl::OkStatus();
     const std::string usual = SettingsYaml(task_.tests[tests.front()].settings, gives_scores);
     RETURN_IF_ERROR(job_.WriteText(folder + "/test_group.yaml", scoring + usual));
     return WriteTests(folder, tests, usual, gives_scores);
   }
 
-  absl::Status WriteTests(const std::string& folder, const std::vector<int>& tests, const std::string& inherited, bool gives_scores) {
+  absl::Status WriteTests(const std::string& folder, const std::vector<int>& tests,
+                          const std::string& inherited, bool gives_scores) {
     for (size_t i = 0; i < tests.size(); ++i) {
       const Test& test = task_.tests[tests[i]];
       const std::string stem = absl::StrCat(folder, "/", Numbered(i, tests.size(), test.name));
@@ -200,12 +233,15 @@ class TestExporter {
   }
 
   absl::Status WriteShownFiles(const Test& test, const std::string& stem) {
-    for (const auto& [shown, ending] : {std::pair(test.shown_input, ".in.statement"), std::pair(test.shown_answer, ".ans.statement")}) {
+    for (const auto& [shown, ending] : {std::pair(test.shown_input, ".in.statement"),
+                                        std::pair(test.shown_answer, ".ans.statement")}) {
       if (!shown) continue;
       ASSIGN_OR_RETURN(const Content file, task_.files->Open(*shown, job_.stop));
       RETURN_IF_ERROR(job_.package.Write(stem + ending, file));
     }
-    if (task_.description.interactive()) left_out_.insert("the samples' .interaction files, without which a judge may show their secret inputs");
+    if (task_.description.interactive())
+      left_out_.insert(
+          "the samples' .interaction files, without which a judge may show their secret inputs");
     return absl::OkStatus();
   }
 

@@ -23,14 +23,18 @@ struct BuildRecipe {
 
 std::string CompilerCommand(const Task& task, const Code& code, bool is_c) {
   std::string rest = " -O2 -I. -o program";
-  for (const std::string& name : task.description.defines()) absl::StrAppend(&rest, " ", ShellWord("-D" + name));
+  for (const std::string& name : task.description.defines())
+    absl::StrAppend(&rest, " ", ShellWord("-D" + name));
   for (const auto& [name, file] : code.files) {
-    if (Path(name).extension() == Path(code.main).extension()) absl::StrAppend(&rest, " ", ShellWord("./" + name));
+    if (Path(name).extension() == Path(code.main).extension())
+      absl::StrAppend(&rest, " ", ShellWord("./" + name));
   }
   if (is_c) return absl::StrCat("cc", rest, " -lm");
   std::vector<std::string> attempts;
   for (const std::string& standard : code.standards) {
-    attempts.push_back(absl::StrCat("c++ ", ShellWord(standard.empty() ? "-std=gnu++20" : "-std=gnu" + standard.substr(1)), rest));
+    attempts.push_back(absl::StrCat(
+        "c++ ", ShellWord(standard.empty() ? "-std=gnu++20" : "-std=gnu" + standard.substr(1)),
+        rest));
   }
   return absl::StrJoin(attempts, " || ");
 }
@@ -40,29 +44,34 @@ std::optional<BuildRecipe> RecipeFor(const Task& task, const Code& code) {
   const Path main = code.main;
   const std::string extension = main.extension().native() + ".";
   if (main.has_extension() && absl::StrContains(".c.cc.cpp.cxx.c++.C.", extension)) {
-    return BuildRecipe{.build = CompilerCommand(task, code, extension == ".c."), .command = {"./program"}};
+    return BuildRecipe{.build = CompilerCommand(task, code, extension == ".c."),
+                       .command = {"./program"}};
   }
-  if (extension == ".py." && std::ranges::count(code.languages, "python2") == 0) return BuildRecipe{.build = "true", .command = {"python3", "./" + code.main}};
+  if (extension == ".py." && std::ranges::count(code.languages, "python2") == 0)
+    return BuildRecipe{.build = "true", .command = {"python3", "./" + code.main}};
   if (extension != ".java.") return std::nullopt;
   return BuildRecipe{.build = "javac -encoding UTF-8 ./*.java",
-                     .command = {"java", "-Xss256m", "-cp", ".", code.main_class.empty() ? main.stem().native() : code.main_class}};
+                     .command = {"java", "-Xss256m", "-cp", ".",
+                                 code.main_class.empty() ? main.stem().native() : code.main_class}};
 }
 
 // Each of `parts` is a role of adapter.py's, and its program. Returns false, and writes nothing, if
 // one has no recipe.
-absl::StatusOr<bool> WriteAdapted(const KattisExport& job, const std::string& folder, const std::map<std::string, const Code*>& parts) {
+absl::StatusOr<bool> WriteAdapted(const KattisExport& job, const std::string& folder,
+                                  const std::map<std::string, const Code*>& parts) {
   const JuryPrograms& programs = job.task.programs;
   const auto flag = [](bool value) { return value ? "true" : "false"; };
   std::string build = "#!/bin/sh\nset -e\n";
-  std::string settings = absl::StrCat(
-      "{\n  \"is_cms\": ", flag(programs.convention == JuryPrograms::Convention::kCms),
-      ",\n  \"points_are_percent\": ", flag(programs.points_are_percent),
-      ",\n  \"trims_lines\": ", flag(programs.trims_for_checkers),
-      ",\n  \"accepts_partial\": ", flag(job.task.description.has_scoring()));
+  std::string settings =
+      absl::StrCat("{\n  \"is_cms\": ", flag(programs.convention == JuryPrograms::Convention::kCms),
+                   ",\n  \"points_are_percent\": ", flag(programs.points_are_percent),
+                   ",\n  \"trims_lines\": ", flag(programs.trims_for_checkers),
+                   ",\n  \"accepts_partial\": ", flag(job.task.description.has_scoring()));
   for (const auto& [role, code] : parts) {
     const std::optional<BuildRecipe> recipe = RecipeFor(job.task, *code);
     if (!recipe) return false;
-    if (recipe->command.front() == "java") job.package.ReportLeftOut("a JDK, which " + code->name + " needs");
+    if (recipe->command.front() == "java")
+      job.package.ReportLeftOut("a JDK, which " + code->name + " needs");
     absl::StrAppend(&build, "(cd ", role, "; ", recipe->build, ")\n");
     absl::StrAppend(&settings, ",\n  \"", role, "\": {\"command\": ", YamlList(recipe->command),
                     ", \"reports_xml\": ", flag(code->report == Code::Report::kXml),
@@ -76,8 +85,10 @@ absl::StatusOr<bool> WriteAdapted(const KattisExport& job, const std::string& fo
     }
   }
   RETURN_IF_ERROR(job.package.Write(folder + "/adapter.py", Content::File(job.options.adapter)));
-  RETURN_IF_ERROR(job.WriteFiles(folder, {{"adapter.json", settings + "\n}\n"}, {"build", build},
-                              {"run", "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/adapter.py\" \"$@\"\n"}}));
+  RETURN_IF_ERROR(job.WriteFiles(
+      folder, {{"adapter.json", settings + "\n}\n"},
+               {"build", build},
+               {"run", "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/adapter.py\" \"$@\"\n"}}));
   return true;
 }
 
@@ -90,7 +101,9 @@ absl::Status ExportInputValidators(const KattisExport& job) {
   const JuryPrograms& programs = job.task.programs;
   RETURN_IF_ERROR(job.WriteFiles("input_validators/plugin", job.sources.input_validator));
   if (programs.validators.empty() && job.sources.input_validator.empty()) {
-    job.package.ReportLeftOut(job.task.has_validator ? "the validator: the plugin does not give its source" : "an input validator: the problem has none");
+    job.package.ReportLeftOut(job.task.has_validator
+                                  ? "the validator: the plugin does not give its source"
+                                  : "an input validator: the problem has none");
   }
   for (size_t i = 0; i < programs.validators.size(); ++i) {
     const Code& code = programs.validators[i];
@@ -100,7 +113,8 @@ absl::Status ExportInputValidators(const KattisExport& job) {
       continue;
     }
     ASSIGN_OR_RETURN(const bool is_written, WriteAdapted(job, folder, {{"validator", &code}}));
-    if (!is_written) job.package.ReportLeftOut(code.name + ": it is not in C, C++, Python 3 or Java");
+    if (!is_written)
+      job.package.ReportLeftOut(code.name + ": it is not in C, C++, Python 3 or Java");
   }
   return absl::OkStatus();
 }
@@ -111,15 +125,20 @@ absl::StatusOr<std::string> WriteOutputValidator(const KattisExport& job) {
   const JuryPrograms& programs = job.task.programs;
   if (!programs.interactor && programs.checkers.empty()) {
     RETURN_IF_ERROR(job.WriteFiles(folder, job.sources.output_validator));
-    return job.sources.output_validator.empty() ? "the plugin does not give its source; build it again with this release" : "";
+    return job.sources.output_validator.empty()
+               ? "the plugin does not give its source; build it again with this release"
+               : "";
   }
   if (programs.checkers.size() > 1) return "the format has only one, and the problem has several";
-  if (programs.second_run != JuryPrograms::SecondRun::kNone) return "the format runs programs twice by other rules";
+  if (programs.second_run != JuryPrograms::SecondRun::kNone)
+    return "the format runs programs twice by other rules";
   if (programs.convention == JuryPrograms::Convention::kKattis) {
-    RETURN_IF_ERROR(WriteAsItIs(job, folder, programs.interactor ? *programs.interactor : programs.checkers.front()));
+    RETURN_IF_ERROR(WriteAsItIs(
+        job, folder, programs.interactor ? *programs.interactor : programs.checkers.front()));
     return "";
   }
-  if (programs.interactor && programs.convention == JuryPrograms::Convention::kCms) return "the format has nothing like CMS's managers";
+  if (programs.interactor && programs.convention == JuryPrograms::Convention::kCms)
+    return "the format has nothing like CMS's managers";
   std::map<std::string, const Code*> parts;
   if (programs.interactor) parts["interactor"] = &*programs.interactor;
   if (!programs.checkers.empty()) parts["checker"] = &programs.checkers.front();
@@ -131,18 +150,21 @@ absl::StatusOr<std::string> WriteOutputValidator(const KattisExport& job) {
 
 std::string ExportedValidatorName(const Task& task, size_t validator) {
   // Without a dot, it is the same with and without an extension.
-  const std::string name = absl::StrReplaceAll(KattisName(Path(task.programs.validators[validator].name).stem().native()), {{".", "_"}});
+  const std::string name = absl::StrReplaceAll(
+      KattisName(Path(task.programs.validators[validator].name).stem().native()), {{".", "_"}});
   return task.programs.validators.size() == 1 ? name : absl::StrCat(validator + 1, "-", name);
 }
 
 absl::Status ExportValidators(const KattisExport& job) {
   RETURN_IF_ERROR(ExportInputValidators(job));
-  if (!job.task.description.has_checker() && !job.task.description.interactive()) return absl::OkStatus();
+  if (!job.task.description.has_checker() && !job.task.description.interactive())
+    return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string cause, WriteOutputValidator(job));
   if (cause.empty()) return absl::OkStatus();
   job.package.ReportMissing("the output validator: " + cause);
   // Judges refuse a folder without a program. Without the folder they would compare tokens.
-  return job.WriteText("output_validator/README.md", absl::StrCat("This problem needs an output validator here: ", cause, ".\n"));
+  return job.WriteText("output_validator/README.md",
+                       absl::StrCat("This problem needs an output validator here: ", cause, ".\n"));
 }
 
 }  // namespace assay

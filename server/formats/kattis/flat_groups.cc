@@ -33,9 +33,13 @@ double BestScore(const Group& group) {
 bool CanBeFlattened(const Group& group) {
   const auto earns = [](const Group& member) { return member.counts && BestScore(member) != 0; };
   const bool has_several = std::ranges::count_if(group.members, earns) > 1;
-  if (group.grader_arguments || std::ranges::any_of(group.members, [](auto& member) { return member.test >= 0 && member.score_if_failed != 0; })) return false;
+  if (group.grader_arguments || std::ranges::any_of(group.members, [](auto& member) {
+        return member.test >= 0 && member.score_if_failed != 0;
+      }))
+    return false;
   if (group.scores == Group::Scores::kAllOrNothing || !has_several) return true;
-  if (group.scores == Group::Scores::kMin) return std::ranges::all_of(group.members, [](auto& member) { return member.test >= 0; });
+  if (group.scores == Group::Scores::kMin)
+    return std::ranges::all_of(group.members, [](auto& member) { return member.test >= 0; });
   return group.scores != Group::Scores::kMax && !group.stop_at_failure;
 }
 
@@ -54,13 +58,16 @@ class Flattener {
   void Add(const Group& group, Place place) {
     if (!group.counts) return;
     if (!group.name.empty()) place.names.push_back(group.name);
-    place.requirements.insert(place.requirements.end(), group.requirements.begin(), group.requirements.end());
-    if (!CanBeFlattened(group)) flat_.inexact.push_back(group.name.empty() ? "the whole" : group.name);
+    place.requirements.insert(place.requirements.end(), group.requirements.begin(),
+                              group.requirements.end());
+    if (!CanBeFlattened(group))
+      flat_.inexact.push_back(group.name.empty() ? "the whole" : group.name);
     if (group.scores == Group::Scores::kMin || group.scores == Group::Scores::kAllOrNothing) {
       FlatGroup& flat = Open(place);
       CollectCountingTests(group, flat.tests);
       flat.worth = place.factor * BestScore(group);
-      if (has_partial_tests_ && group.scores == Group::Scores::kMin) flat.scores = FlatGroup::Scores::kMin;
+      if (has_partial_tests_ && group.scores == Group::Scores::kMin)
+        flat.scores = FlatGroup::Scores::kMin;
     } else {
       AddMembers(group, std::move(place));
     }
@@ -73,16 +80,19 @@ class Flattener {
   void AddMembers(const Group& group, Place place) {
     place.factor *= group.factor;
     if (group.scores != Group::Scores::kSum) {
-      place.factor /= static_cast<double>(std::max<ptrdiff_t>(1, std::ranges::count(group.members, true, &Group::counts)));
+      place.factor /= static_cast<double>(
+          std::max<ptrdiff_t>(1, std::ranges::count(group.members, true, &Group::counts)));
     }
     const Group* previous = nullptr;
     for (const Group& member : group.members) {
       if (!member.counts) continue;
       if (member.test < 0) {
         Add(member, place);
-        if (group.stop_at_failure && !member.name.empty()) place.requirements.push_back(member.name);
+        if (group.stop_at_failure && !member.name.empty())
+          place.requirements.push_back(member.name);
       } else {
-        const bool continues = previous != nullptr && previous->test >= 0 && previous->score_if_passed == member.score_if_passed;
+        const bool continues = previous != nullptr && previous->test >= 0 &&
+                               previous->score_if_passed == member.score_if_passed;
         FlatGroup& flat = continues ? flat_.groups.back() : Open(place);
         flat.tests.push_back(member.test);
         flat.worth = member.score_if_passed * place.factor * static_cast<double>(flat.tests.size());

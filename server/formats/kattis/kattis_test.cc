@@ -492,5 +492,22 @@ TEST_F(KattisTest, AScoreInAPatternIsThatOfEachGroupAndAnUnusedPatternIsNoted) {
   EXPECT_EQ(Words(task.left_out), "submissions/submissions.yaml, line 2: y: it matches nothing");
 }
 
+TEST_F(KattisTest, TakesTheSeededCommandsOfGeneratorsYaml) {
+  const Task task = Read({{"generators/gen.py", ""},
+                          {"generators/generators.yaml",
+                           "data:\n  secret:\n    data:\n"
+                           "      - fixed: gen.py 7\n"
+                           "      - small: gen.py {seed} 'a b'\n"
+                           "      - group: {data: [{x: {generate: 'gen.py --seed={seed:2} "
+                           "{count}', count: [5, 6]}}]}\n"
+                           "      - lost: other.py {seed}\n"
+                           "  invalid_input: {data: {bad: 'gen.py {seed} -1'}}\n"}});
+  ASSERT_EQ(task.programs.seeded_calls.size(), 2);
+  EXPECT_THAT(task.programs.seeded_calls[0].arguments, testing::ElementsAre("{seed}", "a b"));
+  EXPECT_THAT(task.programs.seeded_calls[1].arguments, testing::ElementsAre("--seed={seed}", "5"));
+  EXPECT_THAT(task.left_out,
+              testing::ElementsAre(testing::HasSubstr("generators/other.py is missing")));
+}
+
 }  // namespace
 }  // namespace assay

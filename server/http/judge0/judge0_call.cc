@@ -61,11 +61,7 @@ std::string_view Judge0Call::last_part() const {
 void Judge0Call::Reply(Call& call, absl::StatusOr<HttpResponse> response) {
   if (!response.ok()) return call.Finish(response.status());
   absl::Status status;
-  if (response->code >= 400) {
-    status = {
-        response->code == 503 ? absl::StatusCode::kUnavailable : absl::StatusCode::kInvalidArgument,
-        response->body};
-  }
+  if (response->code >= 400) status = absl::InvalidArgumentError(response->body);
   SetResponse(*std::move(response));
   call.Finish(status);
 }

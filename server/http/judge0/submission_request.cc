@@ -58,8 +58,7 @@ class Judge0Reader {
   void ReadLanguage() {
     const std::string text = Text("language_id").value_or("");
     if (IsBlankText(text)) Refuse("language_id", "can't be blank");
-    const auto number = static_cast<int64_t>(
-        std::clamp(NumberIn(FieldOf(fields_, "language_id")).value_or(0), -1e9, 1e9));
+    const int number = WholeNumberIn(FieldOf(fields_, "language_id"));
     const Judge0Language* const known = Judge0Language::Find(number);
     const std::string id(known == nullptr ? "" : known->id);
     const auto definition = rules_.languages.by_id().find(id);

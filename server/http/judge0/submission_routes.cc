@@ -41,10 +41,9 @@ std::string ConversionError(std::string_view subject) {
                       " cannot be converted to UTF-8, use base64_encoded=true query parameter");
 }
 
-// Text that is no number counts as 0, as in Rails.
 int NumberParameter(const Judge0Call& http, std::string_view name, int usual) {
   if (!http.parameters().contains(name)) return usual;
-  return static_cast<int>(std::clamp(NumberIn(http.parameters().at(name)).value_or(0), -1e9, 1e9));
+  return WholeNumberIn(http.parameters().at(name));
 }
 
 }  // namespace

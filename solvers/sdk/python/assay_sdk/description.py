@@ -72,7 +72,7 @@ class Allowance:
 
 @dataclass(frozen=True)
 class Macros:
-    """What is defined for contestants' programs. See "Macros" in docs/judging.md."""
+    """What is defined for contestants' programs. See "Macros" in docs/languages.md."""
 
     online_judge: bool = True
     others: Sequence[str] = ()

@@ -35,7 +35,9 @@ def _validate_input(functions: Functions, stdin: BinaryIO, _: BinaryIO) -> int:
     # Empty lines are left alone, since a generator may write some that `parse` does not know of.
     if not reader.error and _lines(bytes(reader.canonical)) == _lines(text):
         return _ACCEPTED
-    print(reader.error or "it needs one space between values, and LF after each line", file=sys.stderr)
+    print(
+        reader.error or "it needs one space between values, and LF after each line", file=sys.stderr
+    )
     return _REJECTED
 
 
@@ -52,7 +54,9 @@ def _validate_output(functions: Functions, stdin: BinaryIO, stdout: BinaryIO) ->
         print(ruling.judge_error or f"the score is {score}, expected 0 to 1", file=sys.stderr)
         return 1
     if ruling.output_error or score == 0:
-        (feedback / "judgemessage.txt").write_bytes(f"{ruling.output_error}\n".encode(errors="replace"))
+        (feedback / "judgemessage.txt").write_bytes(
+            f"{ruling.output_error}\n".encode(errors="replace")
+        )
         return _REJECTED
     if sys.argv[-1] == "scores":
         (feedback / "score_multiplier.txt").write_text(plain_decimal(score) + "\n")
@@ -69,12 +73,22 @@ def _solve(functions: Functions, stdin: BinaryIO, stdout: BinaryIO) -> int:
 
 
 # Each takes the real stdin and stdout, and returns the exit code.
-PROGRAMS = {"input_validator": _validate_input, "output_validator": _validate_output, "solution": _solve}
+PROGRAMS = {
+    "input_validator": _validate_input,
+    "output_validator": _validate_output,
+    "solution": _solve,
+}
 
 
 def files_of(program: str) -> dict[str, bytes]:
     """One of PROGRAMS, made of the SDK and the plugin that is running."""
-    files = {f"assay_sdk/{path.name}": path.read_bytes() for path in Path(__file__).parent.glob("*.py")}
+    files = {
+        f"assay_sdk/{path.name}": path.read_bytes() for path in Path(__file__).parent.glob("*.py")
+    }
     main = _MAIN.format(variable=PROGRAM_VARIABLE, program=program, own_file=OWN_FILE)
-    files |= {"__init__.py": b"", "__main__.py": main.encode(), OWN_FILE: Path(sys.argv[0]).read_bytes()}
+    files |= {
+        "__init__.py": b"",
+        "__main__.py": main.encode(),
+        OWN_FILE: Path(sys.argv[0]).read_bytes(),
+    }
     return files if program == "solution" else files | {"run": _RUN}

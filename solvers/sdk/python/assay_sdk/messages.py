@@ -19,7 +19,9 @@ MODES = {"tokens": 1, "lines": 2, "exact": 3}
 DRAWS = Message("assay.v1.Draws", values=1)
 
 _IN = "assay.v1.SolverRequest"
-REQUEST = Message(_IN, describe=1, solve=2, generate=3, check=4, inspect=5, interact=6, sources=7, id=15)
+REQUEST = Message(
+    _IN, describe=1, solve=2, generate=3, check=4, inspect=5, interact=6, sources=7, id=15
+)
 SOLVE = Message(f"{_IN}.Solve", inputs=1)
 GENERATE = Message(f"{_IN}.Generate", seed=1, size=2, record=3, replay=4, test=5)
 CHECK = Message(f"{_IN}.Check", cases=1)
