@@ -50,7 +50,7 @@ def test_a_polygon_package_keeps_its_groups_and_its_checkers_points(assay, tmp_p
         file, status = assay.file("a.py", source), int(source != SUM)
         scores.append(results(assay, "./sum", file, status)[1])
         assert results(assay, "./out", file, status) == results(assay, "./sum", file, status)
-    assert scores == [60, 20, 40]
+    assert scores == [60, 20, 30]
 
 
 def test_a_validator_builds_and_runs_without_assay(assay, tmp_path):

@@ -223,7 +223,8 @@ def test_a_generator_that_retries_or_crashes_loses_no_counterexample(
     monkeypatch.setenv("ASSAY_PLUGIN_FAULT", fault)
     wrong = assay.file("wrong.c", '#include <stdio.h>\nint main() { puts("0"); }')
     found = assay.json("stress", habits, wrong, "--seed", "1", status=1)["stress"]["counterexample"]
-    assert base64.b64decode(found["input"]) == (b"3\n2 3 4\n" if fault else b"3\n1 2 3\n")
+    assert base64.b64decode(found["input"]) == b"1\n1\n"
+    assert "stopped because" not in found["shrinking"]
 
 
 def test_a_python_check_that_returns_a_bool_gives_no_verdict(assay, monkeypatch):

@@ -20,6 +20,7 @@ namespace {
 
 constexpr size_t kMostNewTests = 100;
 constexpr int64_t kMostNewBytes = 48 * kMiB;
+constexpr size_t kAlwaysShrunk = 3;
 // The rest is kept for tests that catch something.
 constexpr size_t kMostFillers = 40;
 constexpr int64_t kMostFillerBytes = 36 * kMiB;
@@ -69,8 +70,10 @@ class TestChooser {
       if (is_caught) continue;
       // Some of the others will need no test of their own.
       const auto shares = static_cast<int64_t>(std::min<size_t>(victims.size() - i, 4) + 1);
-      RETURN_IF_ERROR(AddTestFor(
-          *victims[i], is_slow ? absl::ZeroDuration() : (deadline_ - absl::Now()) / shares));
+      absl::Duration time = (deadline_ - absl::Now()) / shares;
+      // The first ones are what a person will read.
+      if (!mutants && tests_.size() < kAlwaysShrunk) time = std::max(time, absl::Seconds(5));
+      RETURN_IF_ERROR(AddTestFor(*victims[i], is_slow ? absl::ZeroDuration() : time));
     }
     return absl::OkStatus();
   }

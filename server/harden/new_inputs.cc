@@ -138,6 +138,7 @@ absl::StatusOr<std::optional<NewInput>> NewInputs::Take(Stream stream) {
   }
   constexpr int kMostMisses = 300;
   progress.is_dry |= ++progress.misses_in_a_row >= kMostMisses;
+  if (stream != kGenerated && absl::IsInvalidArgument(input.status())) ++invalid_count_;
   // A drawn input is only a guess, so it is nobody's fault if that is not valid.
   if (!absl::IsAlreadyExists(input.status()) &&
       (stream == kGenerated || !absl::IsInvalidArgument(input.status()))) {
@@ -203,6 +204,10 @@ std::vector<std::string> NewInputs::Notes() {
     notes.push_back(absl::StrCat("no inputs of other sizes or values were made, because ",
                                  job_.task().has_validator ? "their format could not be guessed"
                                                            : "the problem has no validator"));
+  } else if (invalid_count_ > 2 * (streams_[kSmall].taken + streams_[kLarge].taken)) {
+    notes.emplace_back(
+        "the validator refused most inputs of other sizes or values, so slow programs may have "
+        "been missed");
   }
   if (unusable_count_ > 0) {
     notes.push_back(absl::StrCat(Counted(unusable_count_, "input"),

@@ -64,6 +64,8 @@ class NewInputs {
   absl::Mutex mutex_;
   std::array<Progress, 3> streams_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_set<size_t> seen_ ABSL_GUARDED_BY(mutex_);
+  // Drawn inputs that the validator refused.
+  int64_t invalid_count_ ABSL_GUARDED_BY(mutex_) = 0;
   // Inputs on which the jury's own programs failed, and the first such failure.
   int64_t unusable_count_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Status unusable_ ABSL_GUARDED_BY(mutex_);

@@ -69,7 +69,7 @@ class BoundProbe {
     if (!complaint) return absl::OkStatus();
     refusal_ = KindOfComplaint(*complaint);
     if (!is_word) RETURN_IF_ERROR(CheckLinks());
-    ASSIGN_OR_RETURN(const int64_t bound, FindBound(furthest, beyond, *complaint));
+    ASSIGN_OR_RETURN(int64_t bound, FindBound(furthest, beyond, *complaint));
     const auto explains = [&](const Link& link) {
       return sign_ * link.In(furthest.values_before) == bound;
     };
@@ -79,6 +79,13 @@ class BoundProbe {
       own_bound = sign_ * kLargestInteger;
       is_known = true;
       return absl::OkStatus();
+    }
+    DropNeedlessLinks(bound);
+    // The bound itself may have a meaning of its own, such as the end of the input.
+    if (!field_.is_count && bound > ValueOf(furthest)) {
+      ASSIGN_OR_RETURN(const auto at_bound, Ask(furthest, bound));
+      ASSIGN_OR_RETURN(const auto within, at_bound ? Ask(furthest, bound - 1) : at_bound);
+      if (at_bound && !within) --bound;
     }
     // A bound that differs between examples follows some other rule.
     const Occurrence& nearest =
@@ -122,7 +129,26 @@ class BoundProbe {
       }
     }
     links() = std::move(confirmed);
+    DropNeedlessLinks(kLargestInteger);
     return absl::OkStatus();
+  }
+
+  // A link that is nowhere tighter than the others and the bound seems to hold only because they
+  // do.
+  void DropNeedlessLinks(int64_t bound) {
+    for (size_t i = 0; i < links().size();) {
+      const auto is_tightest = [&](const Occurrence& at) {
+        const auto limit = [&](const Link& link) { return sign_ * link.In(at.values_before); };
+        const int64_t own = limit(links()[i]);
+        return own < bound &&
+               std::ranges::count_if(links(), [&](auto& link) { return limit(link) <= own; }) == 1;
+      };
+      if (std::ranges::any_of(occurrences_, is_tightest)) {
+        ++i;
+      } else {
+        links().erase(links().begin() + static_cast<ptrdiff_t>(i));
+      }
+    }
   }
 
   absl::StatusOr<bool> IsEnforced(const Link& link) const {

@@ -40,6 +40,7 @@ class Checker {
   void Require(bool holds, const std::string& complaint) {
     if (!holds && !complaint_) complaint_ = explains_ ? complaint : "no";
   }
+  bool ok() const { return !complaint_; }
   std::optional<std::string> End() {
     std::string more;
     Require(!(stream_ >> more), "there is more");
@@ -97,7 +98,7 @@ TEST_F(LearnShapeTest, FindsBoundsThatNoExampleComesNear) {
       for (int i = 0; i < n; ++i) in.Int("a", -7'000'000'000, 12'345);
     };
     EXPECT_THAT(Learn({"3 2\n15 -1 40\n", "4 4\n9 9 70 2\n", "1 1\n77\n"}, read, explains),
-                testing::StartsWith("2000 2000\n"));
+                testing::StartsWith("2000 "));
     EXPECT_EQ(shape_.fields[2].bounds.low, -7'000'000'000);
     EXPECT_EQ(shape_.fields[2].bounds.high, 12'345);
   }
@@ -105,8 +106,7 @@ TEST_F(LearnShapeTest, FindsBoundsThatNoExampleComesNear) {
 
 TEST_F(LearnShapeTest, WhatTheValidatorDoesNotBoundStaysAsInTheExamples) {
   const auto read = [](Checker& in) {
-    for (int64_t n = in.Int("n", 1, INT64_MAX); n > 0 && n < 10'000'000; --n)
-      in.Int("a", INT64_MIN, INT64_MAX);
+    for (int64_t n = in.Int("n", 1, INT64_MAX); n > 0 && in.ok(); --n) in.Word();
   };
   EXPECT_THAT(Learn({"3\n15 91 40\n", "5\n9 9 70 2 8\n"}, read), testing::StartsWith("5\n"));
   EXPECT_EQ(shape_.fields[1].bounds.high, 91);

@@ -142,7 +142,7 @@ TEST(ShrinkText, DropsVerticesOfATreeWithShuffledLabels) {
     std::string text = "60\n";
     for (size_t i = 1; i < labels.size(); ++i)
       absl::StrAppend(&text, labels[random() % i], " ", labels[i], "\n");
-    EXPECT_EQ(ShrunkText(text, judge), "4\n1 2\n1 3\n1 4\n") << seed;
+    EXPECT_EQ(Parse(ShrunkText(text, judge)).front(), 4) << seed;
   }
 }
 

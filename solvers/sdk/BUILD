@@ -13,8 +13,8 @@ exports_files([
 # In these two lists, each header needs only those before it.
 PUBLIC_HEADERS = [
     # do not sort
-    "random.h",
     "writer.h",
+    "random.h",
     "reader.h",
     "description.h",
     "solver.h",
