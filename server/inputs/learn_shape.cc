@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -151,13 +152,18 @@ class BoundProbe {
     }
   }
 
+  // Whether breaking the link gets one kind of complaint everywhere.
   absl::StatusOr<bool> IsEnforced(const Link& link) const {
     constexpr size_t kPlaces = 4;
+    std::set<std::string> kinds;
+    if (field_.is_count) kinds.insert(refusal_);
     const size_t stride = (occurrences_.size() + kPlaces - 1) / kPlaces;
     for (size_t i = 0; i < occurrences_.size(); i += stride) {
       ASSIGN_OR_RETURN(const auto complaint,
                        Ask(occurrences_[i], (sign_ * link.In(occurrences_[i].values_before)) + 1));
-      if (!complaint || (field_.is_count && KindOfComplaint(*complaint) != refusal_)) return false;
+      if (!complaint) return false;
+      kinds.insert(KindOfComplaint(*complaint));
+      if (kinds.size() > 1) return false;
     }
     return true;
   }
