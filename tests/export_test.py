@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from packages import DIFFERENCE, HIGHEST, SUM, SUM_IN_C, kattis, polygon, write
+from packages import DIFFERENCE, HIGHEST, NEW, SUM, SUM_IN_C, kattis, polygon, write
 
 from harness import SOLUTIONS
 
@@ -51,6 +51,48 @@ def test_a_polygon_package_keeps_its_groups_and_its_checkers_points(assay, tmp_p
         scores.append(results(assay, "./sum", file, status)[1])
         assert results(assay, "./out", file, status) == results(assay, "./sum", file, status)
     assert scores == [60, 20, 30]
+
+
+# By Kattis's conventions. The score is the output, and an odd one above 9 is rejected.
+SCORING_VALIDATOR = """import sys
+value = int(input())
+rejects = value > 9 and value % 2
+if {scores_rejections} or not rejects: open(sys.argv[3] + "score.txt", "w").write(str(value))
+sys.exit(43 if rejects else 42)"""
+LEGACY_SUM = {"data/testdata.yaml": "on_reject: continue\ngrader_flags: accept_if_any_accepted"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "files", "scores"),
+    [
+        ("validation: custom", {}, [None, None]),
+        ("type: scoring\nvalidation: custom", LEGACY_SUM, [1005, 5]),
+        ("type: scoring\nvalidation: custom score", LEGACY_SUM, [1005, 5]),
+        (NEW + "type: scoring", {"data/secret/test_group.yaml": "max_score: unbounded"}, [1005, 5]),
+    ],
+)
+def test_a_kattis_validators_scores_survive(assay, tmp_path, settings, files, scores):
+    is_legacy = NEW not in settings
+    validator = "output_validators/v/v.py" if is_legacy else "output_validator/v.py"
+    files = files | {validator: SCORING_VALIDATOR.format(scores_rejections=is_legacy)}
+    files = kattis(settings + "\nlimits: {time_limit: 2}") | files
+    write(tmp_path / "sum", {name: files[name] for name in files if "sample" not in name})
+    assay("package", "./sum", "--out", "out")
+    for status, source in enumerate([SUM, DIFFERENCE.replace("a - b", "a + b + (b > 0)")]):
+        file = assay.file("a.py", source)
+        assert results(assay, "./out", file, status) == results(assay, "./sum", file, status)
+        assert results(assay, "./out", file, status)[1] == scores[status]
+
+
+def test_a_checker_that_crashes_gives_no_verdict(assay, tmp_path):
+    checker = '<checker type="testlib"><source path="check.py" type="python.3"/></checker>'
+    files = polygon(['method="generated" cmd="gen 1 2"'], checker) | {"check.py": "import lost"}
+    write(tmp_path / "sum", files)
+    assay("package", "./sum", "--out", "out")
+    test = next(tmp_path.glob("out/data/secret/*.in"))
+    command = [tmp_path / "out/output_validator/run", test, test.with_suffix(".ans"), tmp_path]
+    ended = subprocess.run(command, input=b"3\n", capture_output=True)
+    assert ended.returncode == 1 and b"the jury has failed" in ended.stderr
 
 
 def test_a_validator_builds_and_runs_without_assay(assay, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from packages import HIGHEST, cases, kattis, write
 
 from assay.v1.problem_service_pb2 import Hardening, HardenProblemRequest
-from harness import SANITIZED, fails_with, program, verdict
+from harness import SANITIZED, SOLUTIONS, fails_with, program, verdict
 
 SECONDS = 20 if SANITIZED else 4
 RIGHT = """#include <stdio.h>
@@ -132,6 +132,27 @@ def test_no_test_rests_on_one_of_two_jury_solutions_that_disagree(serve_weak):
     assert all(b"5" not in test.input.split()[1:] for test in report.tests)
 
 
+def test_two_solutions_that_are_labelled_right_outweigh_the_reference(assay, tmp_path):
+    write(tmp_path / "weak", WEAK | {"submissions/accepted/right.c": FORGETFUL})
+    write(tmp_path / "more/accepted", dict(zip(("a.c", "b.c"), variants(RIGHT, 2), strict=True)))
+    shown = assay("harden", "./weak", "--solutions", "more", "--seconds", str(SECONDS), status=1)
+    assert "labelled accepted agree against" in shown and "programs: 0 caught" in shown
+
+
+def test_no_test_fails_a_slow_solution_that_the_jury_accepts(serve_weak):
+    server = serve_weak(**{"submissions/accepted/slow.c": QUADRATIC})
+    report = harden(server, apply=True)
+    assert "right solutions exceeds a limit" in report.disputes[0].reason
+    assert outcomes(report)["submissions/accepted/slow.c",][0] == "PASSES"
+
+
+def test_no_test_is_added_on_which_most_programs_crash(serve_weak):
+    crashing = RIGHT.replace("if (x", "if (x == 5) return 1; if (x")
+    report = harden(serve_weak(), *variants(crashing, 3))
+    assert "most programs crash" in report.disputes[0].reason
+    assert all(outcome == "PASSES" for outcome, _ in outcomes(report).values())
+
+
 def test_tests_are_not_added_to_a_problem_that_has_changed(serve_weak, assay):
     server = serve_weak()
     messages = start(server, FORGETFUL, apply=True)
@@ -148,6 +169,14 @@ def test_a_problem_with_strong_tests_passes(assay):
     assert "no missing test was found" in shown
 
 
+def test_dice_yut_has_tests_for_pieces_that_block_on_single_cells(assay, tmp_path):
+    right = (SOLUTIONS / "boj-17825/accepted/plain.c").read_text()
+    rule, centre = "Cell(pieces[j]) == Cell(to)", 125
+    for cell in centre, 2, 4, 6, 12, 16, 18, 22, 24, 32, 34, 36, 38:
+        source = assay.file("a.c", right.replace(rule, f"{rule} && Cell(to) != {cell}"))
+        assert "wrong answer" in assay("judge", "boj-17825", source, status=1)
+
+
 def test_refusals(assay, tmp_path):
     write(tmp_path / "sum", kattis())
     assay("harden", "./sum", status=2)
@@ -155,3 +184,7 @@ def test_refusals(assay, tmp_path):
     write(tmp_path / "highest", HIGHEST)
     assay("harden", "./highest", "--out", "sum", status=2)
     assert "not an empty folder" in assay.stderr
+    loose = {"data/secret/only.yaml": "output_validator_args: [float_tolerance, '1']"}
+    write(tmp_path / "mixed", WEAK | loose)
+    assay("harden", "./mixed", status=2)
+    assert "with different arguments" in assay.stderr

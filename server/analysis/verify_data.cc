@@ -49,7 +49,7 @@ class DataChecker {
       RETURN_IF_ERROR(InContext(name, Expect(true, test, Content::Borrow(sample.answer()),
                                              "the reference disagrees with its answer")));
     }
-    return absl::StrCat(number, " agree with the reference");
+    return "the reference agrees with " + Counted(number, "sample");
   }
 
   Finding Tests() {
@@ -159,7 +159,7 @@ class DataChecker {
     const std::vector<ValidatorTest>& tests = task_.validator_tests;
     for (const ValidatorTest& test : tests)
       RETURN_IF_ERROR(InContext(test.test.name, RunValidatorTest(test)));
-    return tests.empty() ? "" : absl::StrCat(tests.size(), " are told apart as they should be");
+    return tests.empty() ? "" : "passed " + Counted(std::ssize(tests), "test");
   }
 
   Finding TimeLimit() {

@@ -41,6 +41,10 @@ void SolutionsOption::Declare(CLI::App& command) {
 absl::StatusOr<SolutionsOption::Solutions> SolutionsOption::Read(bool needs_labels) const {
   Solutions solutions;
   if (folder_.empty()) return solutions;
+  if (!needs_labels && IsFile(folder_)) {
+    ASSIGN_OR_RETURN(*solutions.Add()->mutable_program(), ReadProgram(folder_));
+    return solutions;
+  }
   if (!IsFolder(folder_)) return absl::InvalidArgumentError(folder_.native() + " is not a folder");
   ASSIGN_OR_RETURN(const std::vector<Path> entries, ListFolder(folder_));
   for (const Path& entry : entries | std::views::filter(IsShown)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -26,6 +27,8 @@ constexpr size_t kMostFillers = 40;
 constexpr int64_t kMostFillerBytes = 36 * kMiB;
 // Nobody needs to read why a mutant fails, and a larger input catches more.
 constexpr int64_t kSmallEnoughForMutants = 16 << 10;
+constexpr int64_t kAlwaysKeptOutputBytes = 4 << 10;
+constexpr int64_t kMostKeptOutputBytes = 512 * kMiB;
 
 bool IsMutant(const Subject* subject) { return subject->role == Subject::Role::kMutant; }
 
@@ -46,10 +49,16 @@ class TestChooser {
     RETURN_IF_ERROR(RunOnAllTests(report));
     RETURN_IF_ERROR(SettleDisputes(job_, tests_, report));
     // Without a sign that the tests are weak, a trait that they lack is a matter of taste.
-    const bool catches =
-        std::ranges::any_of(tests_, [](const NewTest& test) { return !test.failed.empty(); });
+    const bool catches = std::ranges::any_of(
+        tests_, [](const NewTest& test) { return test.failed.size() > test.barely_failed.size(); });
     if (!catches && !gaps.AreTestsTooSmall()) tests_.clear();
-    return WithoutNeedlessTests();
+    DropNeedlessTests();
+    // The test on which a program stopped running may be gone.
+    for (const Subject* const subject : subjects_) {
+      if (!IsMutant(subject))
+        RETURN_IF_ERROR(IsCaughtAlready(*subject, /*is_slow=*/false).status());
+    }
+    return std::move(tests_);
   }
 
  private:
@@ -137,16 +146,32 @@ class TestChooser {
       return test.failed.contains(&subject);
     absl::StatusOr<InputResult> result = job_.inputs.Run(*subject.runner, test.test);
     if (IsTransient(result.status())) return result.status();
+    ASSIGN_OR_RETURN(const bool is_barely_slow, result.ok() && TimedOut(*result)
+                                                    ? PassesWithMoreTime(subject, test.test)
+                                                    : false);
     const absl::MutexLock lock(mutex_);
+    if (is_barely_slow) test.barely_failed.insert(&subject);
     if (!result.ok() && report != nullptr) {
       RETURN_IF_ERROR(AddDispute(test.test, "", {&subject}, result.status().message(), *report));
       broken_.insert(&test);
     }
     if (!result.ok()) return false;
     if (!result->failed()) return !test.passed.insert(&subject).second;
-    if (IsMutant(&subject)) result->run.output = {};
+    // Wrong answers are compared with each other later.
+    const int64_t bytes = std::ssize(result->run.output);
+    if (IsMutant(&subject) || result->run.result.verdict() != v1::VERDICT_WRONG_ANSWER ||
+        (bytes > kAlwaysKeptOutputBytes && (kept_bytes_ += bytes) > kMostKeptOutputBytes))
+      std::string().swap(result->run.output);
     test.failed.emplace(&subject, *std::move(result));
     return true;
+  }
+
+  absl::StatusOr<bool> PassesWithMoreTime(const Subject& subject, const Case& test) const {
+    if (IsMutant(&subject)) return false;
+    const absl::StatusOr<InputResult> result =
+        job_.inputs.Run(RunnerForSearch(subject, test), test);
+    if (IsTransient(result.status())) return result.status();
+    return result.ok() && !result->failed();
   }
 
   // Programs run on every test until they time out. Mutants that are alive run on the large ones.
@@ -184,16 +209,17 @@ class TestChooser {
     });
   }
 
-  std::vector<NewTest> WithoutNeedlessTests() {
+  void DropNeedlessTests() {
     std::vector<CoverChoice> choices;
     for (const NewTest& test : tests_) {
       CoverChoice& choice = choices.emplace_back(test.fills, test.test.input.Size());
       for (const auto& [subject, result] : test.failed) {
         // A program's own shrunk test explains its failure best, so a larger one does not stand in
         // for it.
-        const bool is_first = &test == &*std::ranges::find_if(tests_, [&](const NewTest& other) {
-          return other.failed.contains(subject);
-        });
+        const bool is_first =
+            &test == std::to_address(std::ranges::find_if(tests_, [&](const NewTest& other) {
+              return other.failed.contains(subject) && !other.barely_failed.contains(subject);
+            }));
         if (is_first || IsMutant(subject))
           choice.covers.insert(
               absl::StrCat(std::ranges::find(subjects_, subject) - subjects_.begin()));
@@ -203,7 +229,7 @@ class TestChooser {
     std::ranges::sort(chosen);
     std::vector<NewTest> tests;
     for (const size_t i : chosen) tests.push_back(std::move(tests_[i]));
-    return tests;
+    tests_ = std::move(tests);
   }
 
   const HardenJob& job_;
@@ -212,6 +238,7 @@ class TestChooser {
   // It guards the results in the tests, while subjects run side by side.
   absl::Mutex mutex_;
   std::vector<NewTest> tests_;
+  int64_t kept_bytes_ = 0;
   // Those on which the checker has failed.
   std::set<const NewTest*> broken_;
 };

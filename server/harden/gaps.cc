@@ -64,9 +64,8 @@ Gaps::Measures Gaps::Measure(const Case& test) const {
   const auto bytes = static_cast<double>(test.input.Size());
   constexpr double kNotWorthMentioning = 1000;
   measures[kLargestInput] = std::max(bytes, kNotWorthMentioning);
-  measures[absl::StrCat("an input of some ",
-                        std::llround(std::pow(10, std::floor(std::log10(bytes + 1)))), " bytes")] =
-      1;
+  const int64_t scale = std::llround(std::pow(10, std::floor(std::log10(std::max(bytes, 1.0)))));
+  measures[absl::StrCat("an input of ", scale, " to ", (10 * scale) - 1, " bytes")] = 1;
   if (test.reference_time.value_or(absl::ZeroDuration()) > time_limit_ / 10)
     measures[kSlowestInput] = absl::ToDoubleSeconds(*test.reference_time);
   if (const absl::StatusOr<std::string> input = test.input.Read(kMaxDrawnBytes);

@@ -70,10 +70,15 @@ void ReportProgram(const Subject& program, const std::vector<NewTest>& tests,
   for (const std::string& name : program.names) row.add_names(Printable(name));
   const auto test = std::ranges::find_if(
       tests, [&](const NewTest& each) { return each.failed.contains(&program); });
+  if (program.BreaksChecker()) {
+    row.set_outcome(v1::Hardening::Program::OUTCOME_NOT_TRIED);
+    row.set_reason("the checker keeps failing on its outputs");
+    return;
+  }
   if (test == tests.end()) {
     row.set_outcome(v1::Hardening::Program::OUTCOME_PASSES);
     if (program.failing)
-      row.set_reason("it failed on an input that is in doubt, or that it did not fail on again");
+      row.set_reason("it failed on an input that gave no test: one in doubt, or only once");
     return;
   }
   const v1::TestResult& result = test->failed.at(&program).run.result;
@@ -120,11 +125,14 @@ class Hardener {
     const absl::Duration time_limit =
         has_reference ? programs_.front().time_limit : FromProto(limits.cpu_time());
     const absl::Time end = absl::Now() + budget;
-    ASSIGN_OR_RETURN(const std::optional<Shape> shape,
-                     LearnInputShape(job_, absl::Now() + (budget * kShapeShare)));
-    NewInputs inputs(job_, shape ? &*shape : nullptr, time_limit);
-    Gaps gaps(shape ? &*shape : nullptr, job_.tests,
-              has_reference ? programs_.front().slowest : absl::ZeroDuration(), time_limit);
+    const absl::Time shape_deadline = absl::Now() + (budget * kShapeShare);
+    ASSIGN_OR_RETURN(const std::optional<Shape> shape, LearnInputShape(job_, shape_deadline));
+    if (shape && absl::Now() > shape_deadline)
+      report_.add_notes("there was no time to ask the validator for every bound; try more seconds");
+    const absl::Duration slowest = has_reference ? programs_.front().slowest : absl::ZeroDuration();
+    // Right programs need a margin, but no more than the problem's own tests leave them.
+    NewInputs inputs(job_, shape ? &*shape : nullptr, std::max(time_limit / 2, slowest));
+    Gaps gaps(shape ? &*shape : nullptr, job_.tests, slowest, time_limit);
     const auto counted = [this] { Send(); };
 
     std::vector<Subject*> subjects;
@@ -145,9 +153,10 @@ class Hardener {
                                            absl::StrJoin(notes, "; "));
     if (report_.mutants().tried() == 0)
       notes.emplace_back(
-          "no mutant was tried; that needs a right program as source, and time to compile");
+          "no mutant was tried; that needs the source of a right program, or more seconds");
     for (std::string& note : notes) report_.add_notes(std::move(note));
     Begin(v1::Hardening::PHASE_SHRINKING);
+    std::erase_if(subjects, [](const Subject* subject) { return subject->BreaksChecker(); });
     return ChooseTests(job_, subjects, gaps, absl::Now() + (budget * kChoosingShare), report_);
   }
 

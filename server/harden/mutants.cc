@@ -71,15 +71,21 @@ Subject MutantOf(const Origin& origin, const Mutation& mutation) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job,
-                                                 std::span<const Subject> programs,
+absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job, std::span<Subject> programs,
                                                  absl::Time deadline,
                                                  v1::Hardening::Mutants& counts,
                                                  absl::FunctionRef<void()> counted) {
   std::vector<Origin> origins;
-  for (const Subject& program : programs) {
-    if (program.role != Subject::Role::kWrong && !program.failing && origins.size() < kMostOrigins)
-      origins.push_back(OriginOf(program));
+  for (Subject& program : programs) {
+    if (program.role == Subject::Role::kWrong || program.failing || program.BreaksChecker() ||
+        origins.size() == kMostOrigins)
+      continue;
+    // A submission has not run here yet, and its time is what limits its mutants.
+    if (program.slowest == absl::ZeroDuration()) {
+      const absl::Status timed = FindFailedTest(job, program).status();
+      if (IsTransient(timed)) return timed;
+    }
+    origins.push_back(OriginOf(program));
   }
   std::optional<Subject> plugin;
   if (origins.empty()) {

@@ -14,8 +14,7 @@ namespace assay {
 // Compiles mutants of a few of the right `programs` until `deadline`, and runs them on the
 // problem's tests. Returns those that pass, and counts all. `counted` is called by one thread at a
 // time.
-absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job,
-                                                 std::span<const Subject> programs,
+absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job, std::span<Subject> programs,
                                                  absl::Time deadline,
                                                  v1::Hardening::Mutants& counts,
                                                  absl::FunctionRef<void()> counted);

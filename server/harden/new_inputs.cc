@@ -94,8 +94,8 @@ absl::StatusOr<std::optional<Shape>> LearnInputShape(const HardenJob& job, absl:
   return shape;
 }
 
-NewInputs::NewInputs(const HardenJob& job, const Shape* shape, absl::Duration time_limit)
-    : job_(job), shape_(shape), time_limit_(time_limit) {
+NewInputs::NewInputs(const HardenJob& job, const Shape* shape, absl::Duration reference_time)
+    : job_(job), shape_(shape), reference_time_(reference_time) {
   streams_[kGenerated].is_dry = !job.task().has_generator;
   streams_[kSmall].is_dry = streams_[kLarge].is_dry = shape == nullptr;
 }
@@ -167,10 +167,8 @@ absl::StatusOr<NewInput> NewInputs::Draw(DrawStyle style) {
     RETURN_IF_ERROR(job_.stop().Check());
     if (std::optional<std::string> input = DrawInput(*shape_, style)) {
       ++solved;
-      absl::StatusOr<Case> test = SolveIfNew(*std::move(input), time_limit_ + kJuryPatience);
-      // The limit was set with the problem's own inputs in mind, and right programs need a margin.
-      if (test.ok() && test->reference_time.value_or(absl::ZeroDuration()) > time_limit_ / 2)
-        test = ProblemError("the reference needs more than half of the time limit");
+      absl::StatusOr<Case> test =
+          SolveIfNew(*std::move(input), (2 * reference_time_) + kJuryPatience);
       if (test.ok()) return NewInput{.test = *std::move(test)};
       failure = test.status();
       if (IsTransient(failure) || absl::IsAlreadyExists(failure)) break;
@@ -187,6 +185,8 @@ absl::StatusOr<Case> NewInputs::SolveIfNew(std::string input, absl::Duration pat
   if (const absl::MutexLock lock(mutex_); !seen_.insert(hash).second)
     return absl::AlreadyExistsError("");
   ASSIGN_OR_RETURN(Case test, job_.inputs.Solve(std::move(input), nullptr, patience));
+  if (test.reference_time.value_or(absl::ZeroDuration()) > reference_time_)
+    return ProblemError("the reference needs more than half of the time limit");
   RETURN_IF_ERROR(RequireSubtask(job_.task(), {.input = test.input}, job_.stop()));
   return test;
 }

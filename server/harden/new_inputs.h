@@ -31,8 +31,8 @@ class NewInputs {
  public:
   enum Stream { kGenerated, kSmall, kLarge };
 
-  // `shape` may be null. `time_limit` is the reference's.
-  NewInputs(const HardenJob& job, const Shape* shape, absl::Duration time_limit);
+  // `shape` may be null. `reference_time` is the most that the reference may need.
+  NewInputs(const HardenJob& job, const Shape* shape, absl::Duration reference_time);
 
   // The stream that has had the least time, unless all have run dry.
   std::optional<Stream> NextStream();
@@ -60,7 +60,7 @@ class NewInputs {
 
   const HardenJob& job_;
   const Shape* const shape_;
-  const absl::Duration time_limit_;
+  const absl::Duration reference_time_;
   absl::Mutex mutex_;
   std::array<Progress, 3> streams_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_set<size_t> seen_ ABSL_GUARDED_BY(mutex_);

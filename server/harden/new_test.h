@@ -17,6 +17,8 @@ struct NewTest {
   // Those that have run on it.
   std::set<const Subject*> passed;
   std::map<const Subject*, InputResult> failed;
+  // Those of `failed` that are over the time limit by so little that no test is chosen for them.
+  std::set<const Subject*> barely_failed;
 };
 
 }  // namespace assay

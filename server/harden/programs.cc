@@ -88,8 +88,9 @@ class ProgramPreparer {
 
   absl::Status AddCandidate(const worker::v1::Errand::Harden::Candidate& candidate) {
     Entrant entrant = {
-        .subject = {.role = candidate.is_labelled_wrong() ? Subject::Role::kWrong
-                                                          : Subject::Role::kUnlabelled,
+        .subject = {.role = candidate.is_labelled_wrong()   ? Subject::Role::kWrong
+                            : candidate.is_labelled_right() ? Subject::Role::kCalledRight
+                                                            : Subject::Role::kUnlabelled,
                     .names = {candidate.names().begin(), candidate.names().end()},
                     .author = candidate.author(),
                     .source = candidate.program()},
@@ -114,6 +115,9 @@ class ProgramPreparer {
           entrant.row->verdict() == v1::VERDICT_WRONG_ANSWER) {
         report.set_suspects_reference(true);
         report.add_notes("the reference fails one of the problem's own tests");
+      } else if (entrant.subject.role == Subject::Role::kReference) {
+        report.add_notes("the reference was not tried as a contestant's program: " +
+                         entrant.row->reason());
       }
       for (const std::string& name : entrant.subject.names) entrant.row->add_names(Printable(name));
       *report.add_programs() = *std::move(entrant.row);

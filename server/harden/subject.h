@@ -21,9 +21,14 @@ struct Subject {
     // The jury says that it is right, or wrong.
     kRight,
     kWrong,
+    // The caller says that it is right, which may only mean that it has been accepted.
+    kCalledRight,
     kUnlabelled,
     kMutant,
   };
+
+  // Then it is left alone, or it would put every input in doubt.
+  bool BreaksChecker() const { return checker_failures >= 3; }
 
   Role role = Role::kUnlabelled;
   // Never empty.
@@ -39,6 +44,7 @@ struct Subject {
   absl::Duration slowest;
   // The first new input that it failed on.
   std::optional<FailingInput> failing;
+  int checker_failures = 0;
 };
 
 // What all steps of one run of `harden` work with.

@@ -1,6 +1,7 @@
 #include "server/harden/try_inputs.h"
 
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
@@ -24,19 +25,21 @@ class InputTrier {
   absl::StatusOr<bool> Try(const NewInput& input, absl::Time deadline) {
     for (Subject* const subject : subjects_) {
       const bool is_mutant = subject->role == Subject::Role::kMutant;
-      if (subject->role == Subject::Role::kReference || HasFailed(*subject)) continue;
-      if (is_mutant && (input.test.input.Size() > kLargestForMutants || absl::Now() > deadline))
-        continue;
+      if (absl::Now() > deadline) break;
+      if (subject->role == Subject::Role::kReference || IsDone(*subject)) continue;
+      if (is_mutant && input.test.input.Size() > kLargestForMutants) continue;
       absl::StatusOr<InputResult> result =
           job_.inputs.Run(RunnerForSearch(*subject, input.test), input.test);
       if (IsTransient(result.status())) return result.status();
       const absl::MutexLock lock(mutex_);
       if (!result.ok() && !is_mutant) {
         RETURN_IF_ERROR(AddDispute(input.test, "", {subject}, result.status().message(), report_));
+        ++subject->checker_failures;
         return false;
       }
-      if (result.ok() && result->failed() && !subject->failing)
-        subject->failing = {.result = *std::move(result), .recipe = input.recipe};
+      if (!result.ok() || !result->failed() || subject->failing) continue;
+      std::string().swap(result->run.output);  // It runs again before its output matters.
+      subject->failing = {.result = *std::move(result), .recipe = input.recipe};
     }
     return true;
   }
@@ -48,14 +51,14 @@ class InputTrier {
   }
 
  private:
-  bool HasFailed(const Subject& subject) {
+  bool IsDone(const Subject& subject) {
     const absl::MutexLock lock(mutex_);
-    return subject.failing.has_value();
+    return subject.failing.has_value() || subject.BreaksChecker();
   }
 
   const HardenJob& job_;
   std::span<Subject* const> subjects_;
-  // It guards the report, and the subjects' `failing`.
+  // It guards the report, and what changes in the subjects.
   absl::Mutex mutex_;
   v1::Hardening& report_;
 };

@@ -60,7 +60,7 @@ class InputDrawer {
 
   bool DrawPart(const Part& part) {
     const int64_t count = part.count ? part.count->In(values_) : 1;
-    if (count > kLargestDrawnSize) return false;
+    if (count < 0 || count > kLargestDrawnSize) return false;
     if (part.count && part.kinds.size() == 1 && !PlanBlock(part, count)) return false;
     const Spread of_kinds = random_.OneIn(2)   ? Spread::kEven
                             : random_.OneIn(2) ? Spread::kRising

@@ -184,13 +184,18 @@ class VertexCutter {
 
 std::vector<GraphText> GuessGraphs(const Lines& lines) {
   std::vector<GraphText> guesses;
+  // Weights pass for counts too, so a large graph could be guessed hundreds of times.
+  constexpr size_t kMostEdges = 4'000'000;
+  size_t edges = 0;
   const auto add = [&](GraphText graph, size_t edge_count) {
     for (const int base : {1, 0}) {
+      if (edges > kMostEdges) return;
       graph.base = base;
       graph.edges.clear();
       if (!ReadEdges(lines, edge_count, graph)) continue;
       guesses.emplace_back(graph).has_other_labels = true;
       guesses.push_back(graph);
+      edges += graph.edges.size();
     }
   };
   const auto counters = FindCounters(lines);

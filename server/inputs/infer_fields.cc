@@ -136,7 +136,7 @@ void InferOrder(Occurrences all, Field& field) {
 // Clears what does not hold of one block of edges.
 void CheckEdges(Occurrences from, Occurrences to, Part::Edges& edges) {
   const int64_t vertices = from.front().values_before[edges.vertex_count];
-  edges.is_connected &= vertices <= std::ssize(from) + 1;
+  edges.is_connected &= vertices >= 1 && vertices <= std::ssize(from) + 1;
   std::vector<int64_t> leader(edges.is_connected ? vertices : 0);
   std::iota(leader.begin(), leader.end(), 0);
   const auto find = [&](int64_t vertex) {

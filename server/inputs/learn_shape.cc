@@ -71,6 +71,10 @@ class BoundProbe {
     refusal_ = KindOfComplaint(*complaint);
     if (!is_word) RETURN_IF_ERROR(CheckLinks());
     ASSIGN_OR_RETURN(int64_t bound, FindBound(furthest, beyond, *complaint));
+    // That is where the validator's integers end, and the reference may overflow well before.
+    if (bound >= INT32_MAX && bound <= UINT32_MAX &&
+        std::ranges::count(NumbersIn(*complaint), bound) == 0)
+      return absl::OkStatus();
     const auto explains = [&](const Link& link) {
       return sign_ * link.In(furthest.values_before) == bound;
     };

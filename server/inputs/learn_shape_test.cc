@@ -113,6 +113,26 @@ TEST_F(LearnShapeTest, WhatTheValidatorDoesNotBoundStaysAsInTheExamples) {
   EXPECT_EQ(shape_.fields[1].bounds.low, 2);
 }
 
+TEST_F(LearnShapeTest, TheEndOfAnIntegerTypeIsABoundOnlyIfItIsNamed) {
+  const auto read = [](Checker& in) {
+    in.Int("n", 1, 9);
+    in.Int("x", INT32_MIN, INT32_MAX);
+  };
+  Learn({"3 15\n", "5 70\n"}, read, /*explains=*/false);
+  EXPECT_EQ(shape_.fields[1].bounds.high, 70);
+  Learn({"3 15\n", "5 70\n"}, read, /*explains=*/true);
+  EXPECT_EQ(shape_.fields[1].bounds.high, INT32_MAX);
+}
+
+TEST_F(LearnShapeTest, ANegativeNumberCountsNoVertices) {
+  const auto read = [](Checker& in) {
+    const int64_t n = in.Int("n", 1, 50);
+    const int64_t most = in.Int("r", -9, 9);
+    for (int i = 0; i < 2 * n; ++i) in.Int("x", -99, i % 2 == 0 ? most : 99);
+  };
+  EXPECT_THAT(Learn({"2 -3\n-5 1\n-7 2\n"}, read), testing::StartsWith("50 "));
+}
+
 TEST_F(LearnShapeTest, KeepsATreeATreeAndAPermutationOne) {
   const auto read = [](Checker& in) {
     const int64_t n = in.Int("n", 2, 500);

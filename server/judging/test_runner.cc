@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/time.h"
@@ -18,6 +17,7 @@
 #include "server/os/file.h"
 #include "server/os/tree.h"
 #include "server/status/status.h"
+#include "server/task/limits.h"
 #include "server/text/escape.h"
 #include "server/timing/time_decision.h"
 #include "server/wire/time.h"
@@ -27,18 +27,11 @@ namespace {
 
 constexpr size_t kShownErrorBytes = 2048;
 
-// The limit leaves room for any right output. Where several are right, one may be far longer than
-// the jury's answer.
+// The limit leaves room for any right output.
 int64_t OutputLimit(const v1::Limits& limits, const Task& task, const Case& test) {
   if (task.output_limit_is_exact) return limits.output_bytes();
-  const v1::Problem& problem = task.description;
-  const v1::Comparison& rules = ComparisonFor(problem, test);
-  const bool several_are_right = problem.has_checker() || rules.has_absolute_tolerance() ||
-                                 rules.has_relative_tolerance() ||
-                                 absl::StrContains(rules.kattis_flags(), "tolerance");
-  const bool is_stated = problem.limits().output_bytes() != 0;
   return std::max({limits.output_bytes(), 2 * test.answer.Size(),
-                   several_are_right && !is_stated ? 64 * kMiB : 0});
+                   RoomForOtherOutputs(task.description, ComparisonFor(task.description, test))});
 }
 
 // A SIGKILL for no limit, as from a host that is short of memory. A program that kills itself will

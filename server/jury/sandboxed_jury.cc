@@ -190,6 +190,10 @@ class SandboxedJury final : public Jury {
   absl::StatusOr<std::string> RunGenerator(const GeneratorCall& call, const StopToken& stop) {
     if (!call.file.empty() && !call.may_print) return GeneratedFile(call, stop);
     ASSIGN_OR_RETURN(const RunResult run, CallGenerator(call, stop));
+    // A checker may need more from that file than a reference prints.
+    if (call.may_print && !programs().Deciding().empty() &&
+        run.work_files.contains(Path(call.file).replace_extension(".ans")))
+      return ProblemError("its generator writes the answer too, which is not supported");
     const auto file = run.work_files.find(call.file);
     return absl::StrCat(programs().input_header,
                         CleanText(file == run.work_files.end() ? run.output : file->second),

@@ -24,7 +24,8 @@ absl::StatusOr<ActiveRun> ActiveRun::Start(Box& box, const RunSpec& spec, int in
   return ActiveRun(box, spec, std::move(file), std::move(errors));
 }
 
-absl::Status ActiveRun::Poll(std::span<ActiveRun* const> runs, absl::Duration timeout) {
+absl::Status ActiveRun::Poll(std::span<ActiveRun* const> runs, absl::Duration timeout,
+                             std::span<const int> also_read) {
   constexpr size_t kEventsEach = 2;
   std::vector<pollfd> events;
   for (const ActiveRun* run : runs) {
@@ -32,6 +33,7 @@ absl::Status ActiveRun::Poll(std::span<ActiveRun* const> runs, absl::Duration ti
       events.push_back({.fd = run->result_ ? -1 : fd, .events = POLLIN});
     }
   }
+  for (const int fd : also_read) events.push_back({.fd = fd, .events = POLLIN});
   const timespec limit = absl::ToTimespec(timeout);
   if (ppoll(events.data(), events.size(), &limit, nullptr) < 0 && errno != EINTR) {
     return SystemError(errno, "cannot wait for a program");

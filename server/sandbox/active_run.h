@@ -20,9 +20,11 @@ class ActiveRun {
   static absl::StatusOr<ActiveRun> Start(Box& box, const RunSpec& spec, int input,
                                          std::optional<int> output = std::nullopt);
 
-  // Waits up to `timeout` for any run to write or end, then collects the output and the results.
+  // Waits up to `timeout` for any run to write or end, or for one of `also_read`, then collects the
+  // output and the results.
   static absl::Status Poll(std::span<ActiveRun* const> runs,
-                           absl::Duration timeout = StopToken::kPollInterval);
+                           absl::Duration timeout = StopToken::kPollInterval,
+                           std::span<const int> also_read = {});
 
   // Set once the run has ended.
   std::optional<RunResult>& result() { return result_; }

@@ -27,10 +27,12 @@ class Conversation {
          !program_.result() || !interactor_.result();) {
       RETURN_IF_ERROR(stop.Check());
       const bool both_run = !program_.result() && !interactor_.result();
-      RETURN_IF_ERROR(ActiveRun::Poll(runs, both_run && !relay_
-                                                ? StopToken::kPollInterval
-                                                : absl::Microseconds(discarding_ ? 0 : 500)));
-      while (relay_ && relay_->Forward(to_program_, to_interactor_)) RETURN_IF_ERROR(stop.Check());
+      RETURN_IF_ERROR(ActiveRun::Poll(runs,
+                                      both_run && !relay_
+                                          ? StopToken::kPollInterval
+                                          : absl::Microseconds(discarding_ ? 0 : 500),
+                                      relay_ ? relay_->Sources() : std::array{-1, -1}));
+      if (relay_) relay_->Forward();
       if (both_run && program_.result()) {
         RETURN_IF_ERROR(CheckPipeSizes(*program_.result(), to_program_, to_interactor_));
       }
@@ -122,7 +124,7 @@ absl::StatusOr<Interaction> RunInteraction(Sandbox& sandbox, const RunSpec& prog
     interactor_output.Close();
     std::optional<Relay> relay;
     if (interactor.records_transcript) {
-      ASSIGN_OR_RETURN(relay, Relay::Open());
+      ASSIGN_OR_RETURN(relay, Relay::Open(to_program, to_interactor));
     }
     ASSIGN_OR_RETURN(
         ActiveRun program_run,

@@ -9,27 +9,47 @@
 
 namespace assay {
 
+namespace {
+
 constexpr size_t kKeptTranscriptBytes = 4096;
 
-absl::StatusOr<Relay> Relay::Open() {
-  ASSIGN_OR_RETURN(Pipe input, MakeProgramPipe());
-  ASSIGN_OR_RETURN(Pipe output, MakeProgramPipe());
-  return Relay(std::move(input), std::move(output));
+bool HasRoom(const Fd& write_end) {
+  pollfd room = {.fd = write_end.get(), .events = POLLOUT};
+  return poll(&room, 1, 0) == 1;
 }
 
-bool Relay::Forward(const Channel& to_program, const Channel& to_interactor) {
-  const bool heard = Move(output_.read_end, to_interactor.pipe.write_end, '<');
-  const bool said = Move(to_program.pipe.read_end, input_.write_end, '>');
-  if (!to_program.pipe.write_end.valid() && UnreadBytes(to_program.pipe.read_end.get()) == 0)
+}  // namespace
+
+absl::StatusOr<Relay> Relay::Open(const Channel& to_program, const Channel& to_interactor) {
+  ASSIGN_OR_RETURN(Pipe input, MakeProgramPipe());
+  ASSIGN_OR_RETURN(Pipe output, MakeProgramPipe());
+  // A program may open the other ends of its pipes, and take what was ready.
+  for (const int end : {input.write_end.get(), output.read_end.get(),
+                        to_program.pipe.read_end.get(), to_interactor.pipe.write_end.get()}) {
+    if (fcntl(end, F_SETFL, O_NONBLOCK) != 0) return SystemError(errno, "cannot set up a pipe");
+  }
+  return Relay(to_program, to_interactor, std::move(input), std::move(output));
+}
+
+void Relay::Forward() {
+  // It empties full pipes, and yet lets the caller watch the limits of programs that never stop.
+  for (size_t turn = 0; turn <= kInteractivePipeBytes / PIPE_BUF; ++turn) {
+    const bool heard = Move(output_.read_end, to_interactor_->pipe.write_end, '<');
+    if (!Move(to_program_->pipe.read_end, input_.write_end, '>') && !heard) break;
+  }
+  if (!to_program_->pipe.write_end.valid() && UnreadBytes(to_program_->pipe.read_end.get()) == 0)
     input_.write_end.Close();
-  return heard || said;
+}
+
+std::array<int, 2> Relay::Sources() const {
+  return {HasRoom(to_interactor_->pipe.write_end) ? output_.read_end.get() : -1,
+          HasRoom(input_.write_end) ? to_program_->pipe.read_end.get() : -1};
 }
 
 bool Relay::Move(const Fd& from, const Fd& to, char mark) {
   // A pipe that is ready takes this much at once.
   std::array<char, PIPE_BUF> buffer;
-  pollfd room = {.fd = to.get(), .events = POLLOUT};
-  if (UnreadBytes(from.get()) == 0 || poll(&room, 1, 0) != 1) return false;
+  if (UnreadBytes(from.get()) == 0 || !HasRoom(to)) return false;
   const std::string_view text(buffer.data(), ReadSome(from.get(), buffer).value_or(0));
   Record(mark, text);
   return WriteAll(to.get(), text).ok();

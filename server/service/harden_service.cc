@@ -35,6 +35,8 @@ absl::Status CheckCanHarden(const Task& task, const v1::HardenProblemRequest& re
   if (task.description.output_only()) return refuse("is output-only, so its tests are the problem");
   if (!task.has_generator && !task.has_validator)
     return refuse("has no generator and no validator, so no new input can be made");
+  if (!AreTestsJudgedAlike(task))
+    return refuse("runs or checks its tests with different arguments, so a new test's are unclear");
   if (request.apply() && GroupsGivePoints(task))
     return refuse(
         "gives points, so a test needs a group; write the tests out, and add them to the package");
@@ -46,10 +48,11 @@ void AddSolution(const v1::VerifyProblemRequest::Solution& solution, HardenWork&
   *candidate.mutable_program() = solution.program();
   const std::string& name = solution.program().file_name();
   candidate.add_names(name.empty() ? absl::StrCat("solution ", work.candidates_size()) : name);
-  candidate.set_is_labelled_wrong(solution.label().empty()
-                                      ? solution.expected() != v1::VERDICT_UNSPECIFIED &&
-                                            solution.expected() != v1::VERDICT_ACCEPTED
-                                      : solution.label() != "accepted");
+  if (solution.label().empty() && solution.expected() == v1::VERDICT_UNSPECIFIED) return;
+  candidate.set_is_labelled_right(solution.label().empty()
+                                      ? solution.expected() == v1::VERDICT_ACCEPTED
+                                      : solution.label() == "accepted");
+  candidate.set_is_labelled_wrong(!candidate.is_labelled_right());
 }
 
 // The newest first. Returns whether all have found room.

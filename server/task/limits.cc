@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "server/os/file.h"
@@ -82,6 +83,13 @@ absl::Status CheckInputAndOutput(const v1::Problem& problem) {
   if (!problem.output_only() || (!problem.interactive() && !problem.has_harness()))
     return absl::OkStatus();
   return ProblemError("it is output-only, and so has no program for an interactor or a harness");
+}
+
+int64_t RoomForOtherOutputs(const v1::Problem& problem, const v1::Comparison& rules) {
+  const bool several_are_right = problem.has_checker() || rules.has_absolute_tolerance() ||
+                                 rules.has_relative_tolerance() ||
+                                 absl::StrContains(rules.kattis_flags(), "tolerance");
+  return several_are_right && problem.limits().output_bytes() == 0 ? 64 * kMiB : 0;
 }
 
 v1::Limits WithAllowance(v1::Limits limits, const v1::Allowance& allowance) {

@@ -30,6 +30,10 @@ void OverrideLimits(const v1::Limits& overrides, v1::Limits& limits);
 // CheckLimits for a request's overrides, as the caller's fault.
 absl::Status CheckOverrides(const v1::Limits& overrides);
 
+// The limit on output where none is stated and several outputs are right, one of which may be far
+// longer than the jury's. Otherwise 0.
+int64_t RoomForOtherOutputs(const v1::Problem& problem, const v1::Comparison& rules);
+
 // `limits` with an allowance, and the default for output.
 v1::Limits WithAllowance(v1::Limits limits, const v1::Allowance& allowance);
 

@@ -1,6 +1,7 @@
 #include "server/task/task.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -96,6 +97,20 @@ v1::Limits ReferenceLimits(const Task& task) {
   const auto found = allowances.find(task.reference_language);
   return WithAllowance(task.description.limits(),
                        found == allowances.end() ? v1::Allowance() : found->second);
+}
+
+bool AreTestsJudgedAlike(const Task& task) {
+  const auto rules = [&](const TestSettings& settings) {
+    // A testlib checker is only told the test's group.
+    const bool is_kattis = task.programs.convention == JuryPrograms::Convention::kKattis;
+    return std::tuple(
+        settings.arguments, is_kattis ? settings.checker_arguments : std::vector<std::string>(),
+        settings.comparison.value_or(task.description.comparison()).SerializeAsString());
+  };
+  return std::ranges::all_of(task.tests, [&](const Test& test) {
+    return test.is_sample || test.settings.is_static ||
+           rules(test.settings) == rules(task.usual_settings);
+  });
 }
 
 absl::Status RequireValidator(const Task& task) {

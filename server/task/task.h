@@ -103,6 +103,9 @@ struct Task {
   // How often a program may run on one test.
   int passes = 1;
 
+  // Only an export needs it: Assay ranks nothing.
+  bool lower_scores_are_better = false;
+
   Harnesses harnesses;
   // The language to use, where it is installed, in place of the one that a file's extension gives.
   std::map<std::string, std::string> substitutes;
@@ -156,6 +159,10 @@ void ShowSample(std::string_view input, std::string_view answer, Test& test, v1:
 inline bool GroupsGivePoints(const Task& task) {
   return task.description.has_scoring() && task.subtasks.empty();
 }
+
+// Whether `usual_settings` run and check an input as every secret test is run and checked.
+// Otherwise a new input could get rules that are meant for none like it.
+bool AreTestsJudgedAlike(const Task& task);
 
 // A program's files by name, with the task's constants in them.
 absl::StatusOr<std::map<std::string, std::string>> ReadCodeFiles(

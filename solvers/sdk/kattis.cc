@@ -2,12 +2,15 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <string>
 #include <string_view>
 
+#include "solvers/sdk/large_stack.h"
 #include "solvers/sdk/misuse.h"
 #include "solvers/sdk/plain_decimal.h"
 #include "solvers/sdk/solver.h"
@@ -43,11 +46,18 @@ std::string WithoutEmptyLines(std::string_view text) {
   return kept;
 }
 
+// Judges give a large stack to solutions alone, and may count it against a validator's memory.
+size_t ValidatorStackBytes(const Solver& solver) {
+  return static_cast<size_t>(std::clamp(solver.description().memory_limit_mib, 8, 1024)) << 20;
+}
+
 }  // namespace
 
 int RunInputValidator(int /*count*/, char** /*arguments*/) {
   const std::string input = ReadWhole(stdin);
-  Solver::Solution solution = DefineSolver().Solve(input);
+  const Solver solver = DefineSolver();
+  Solver::Solution solution;
+  RunOnLargeStack(ValidatorStackBytes(solver), [&] { solution = solver.Solve(input); });
   // Empty lines are left alone, since a generator may write some that Parse does not know of.
   if (solution.canonical_input &&
       WithoutEmptyLines(*solution.canonical_input) != WithoutEmptyLines(input)) {
@@ -63,10 +73,13 @@ int RunOutputValidator(int count, char** arguments) {
   const int to_program = TakeStdout();
   const Solver solver = DefineSolver();
   const std::string input = ReadWhole(std::fopen(arguments[1], "rb"));
-  const Solver::Ruling ruling =
-      solver.is_interactive()
-          ? solver.Interact(input, STDIN_FILENO, to_program).ruling
-          : solver.Check(input, ReadWhole(std::fopen(arguments[2], "rb")), ReadWhole(stdin));
+  Solver::Ruling ruling;
+  RunOnLargeStack(ValidatorStackBytes(solver), [&] {
+    ruling = solver.is_interactive()
+                 ? solver.Interact(input, STDIN_FILENO, to_program).ruling
+                 : solver.Check(input, ReadWhole(std::fopen(arguments[2], "rb")), ReadWhole(stdin));
+  });
+  if (std::abs(ruling.score - 1) <= 1e-9) ruling.score = 1;  // A ratio has rounding errors.
   if (!ruling.judge_error.empty()) Misuse(ruling.judge_error);
   const std::string feedback = std::string(arguments[3]) + "/";
   if (!ruling.output_error.empty() || ruling.score == 0) {

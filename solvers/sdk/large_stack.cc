@@ -1,6 +1,5 @@
 #include "solvers/sdk/large_stack.h"
 
-#include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -10,14 +9,16 @@
 #include "solvers/sdk/misuse.h"
 
 // AddressSanitizer reports false errors after an exception on a stack that it was not told of. Its
-// functions exist only if the plugin was built with it.
-#pragma weak __sanitizer_start_switch_fiber
-#pragma weak __sanitizer_finish_switch_fiber
+// functions exist only if the plugin was built with it, and their header only if the compiler was.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void**, const void*, size_t);
+extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void*, const void**, size_t*);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace assay::sdk::internal {
 namespace {
 
-thread_local const absl::FunctionRef<void()>* current_work = nullptr;
+thread_local const std::function<void()>* current_work = nullptr;
 
 bool IsSanitized() { return __sanitizer_start_switch_fiber != nullptr; }
 
@@ -33,7 +34,7 @@ void RunCurrentWork() {
 
 // The main stack cannot grow that far, since the libraries were mapped by its old limit. A thread
 // would make every allocation take a lock.
-void RunOnLargeStack(size_t bytes, absl::FunctionRef<void()> work) {
+void RunOnLargeStack(size_t bytes, const std::function<void()>& work) {
   constexpr size_t kGuardBytes = size_t{16} << 20;
   const size_t size = bytes + kGuardBytes;
   void* const stack = mmap(nullptr, size, PROT_READ | PROT_WRITE,

@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "server/formats/kattis/export_parts.h"
+#include "server/task/limits.h"
 #include "server/text/decode.h"
 #include "server/text/sha256.h"
 #include "server/wire/time.h"
@@ -20,9 +21,9 @@ namespace {
 
 int64_t WholeMebibytes(int64_t bytes) { return (bytes + kMiB - 1) / kMiB; }
 
-// Of version 8, which leaves the bits to its maker. It stays the same for an id.
+// Of version 8, which leaves the bits to its maker. It stays the same across revisions.
 std::string UuidOf(const Task& task) {
-  const std::string hex = Sha256().Add(task.id()).Finish();
+  const std::string hex = Sha256().AddField(task.id()).AddField(task.description.title()).Finish();
   return absl::StrCat(hex.substr(0, 8), "-", hex.substr(8, 4), "-8", hex.substr(12, 3), "-8",
                       hex.substr(15, 3), "-", hex.substr(18, 12));
 }
@@ -38,10 +39,15 @@ std::vector<std::string> ProblemTypes(const Task& task) {
 
 // A stated limit on output is exact, so it has to leave the room that Assay leaves.
 int64_t ExportedOutputLimit(const KattisExport& job, int64_t largest_answer) {
-  const int64_t stated = job.options.limits.output_bytes();
-  if (job.task.output_limit_is_exact) return stated;
-  const int64_t usual = job.task.description.has_checker() ? 64 * kMiB : 8 * kMiB;
-  return std::max(stated == 0 ? usual : stated, 2 * largest_answer);
+  if (job.task.output_limit_is_exact) return job.options.limits.output_bytes();
+  int64_t limit =
+      std::max(WithAllowance(job.options.limits, {}).output_bytes(), 2 * largest_answer);
+  const v1::Problem& problem = job.task.description;
+  for (const Test& test : job.task.tests) {
+    limit = std::max(limit, RoomForOtherOutputs(
+                                problem, test.settings.comparison.value_or(problem.comparison())));
+  }
+  return limit;
 }
 
 std::string LimitsYaml(const KattisExport& job, int64_t largest_answer) {
@@ -59,7 +65,14 @@ std::string LimitsYaml(const KattisExport& job, int64_t largest_answer) {
                   "\n  output: ", WholeMebibytes(ExportedOutputLimit(job, largest_answer)),
                   "\n  code: ", task.max_source_bytes.value_or(kMiB) / 1024, "\n");
   if (task.passes > 1) absl::StrAppend(&yaml, "  validation_passes: ", task.passes, "\n");
-  return yaml;
+  if (!task.description.has_checker() && !task.description.interactive()) return yaml;
+  // adapter.py keeps the output and the answer among the feedback files.
+  const RunLimits& jury = task.programs.limits;
+  const int64_t feedback =
+      jury.scratch_bytes + ExportedOutputLimit(job, largest_answer) + largest_answer;
+  return absl::StrCat(yaml, "  validation_time: ", absl::ToInt64Seconds(jury.cpu_time),
+                      "\n  validation_memory: ", WholeMebibytes(jury.memory_bytes),
+                      "\n  validation_output: ", WholeMebibytes(feedback), "\n");
 }
 
 std::string ProblemYaml(const KattisExport& job, int64_t largest_answer) {
@@ -70,6 +83,10 @@ std::string ProblemYaml(const KattisExport& job, int64_t largest_answer) {
                    "\nuuid: ", UuidOf(job.task), "\n", LimitsYaml(job, largest_answer));
   std::set<std::string> codes;
   for (const std::string& id : problem.languages()) codes.insert(KattisLanguageCode(id));
+  for (const char* unknown : {"nasm", "project", "r", "script", "text"}) {
+    if (codes.size() > 1 && codes.erase(unknown) > 0)
+      job.package.ReportLeftOut(absl::StrCat("the language ", unknown, ", which the format lacks"));
+  }
   if (!codes.empty())
     absl::StrAppend(&yaml, "languages: ", YamlList(std::vector(codes.begin(), codes.end())), "\n");
   return yaml;
@@ -90,6 +107,8 @@ void ReportSettingsLeftOut(const Task& task, PackageWriter& package) {
   if (!problem.input_file().empty() || !problem.output_file().empty())
     package.ReportLeftOut(
         "the named input and output files: programs have to use stdin and stdout");
+  if (task.lower_scores_are_better)
+    package.ReportMissing("that lower scores are better, which the format cannot say");
   if (!task.validator_tests.empty()) package.ReportLeftOut("the tests of the validators");
   for (const std::string& unread : task.left_out) package.ReportLeftOut(unread);
 }
@@ -99,8 +118,13 @@ void ReportSettingsLeftOut(const Task& task, PackageWriter& package) {
 absl::Status ExportKattis(const Task& task, const ExportOptions& options, PackageWriter& package,
                           const StopToken& stop) {
   ASSIGN_OR_RETURN(const JurySources sources, task.jury->Sources(stop));
-  const KattisExport job = {
-      .task = task, .options = options, .sources = sources, .package = package, .stop = stop};
+  ASSIGN_OR_RETURN(const bool adapts_scores, NeedsScoresAdapted(task, stop));
+  const KattisExport job = {.task = task,
+                            .options = options,
+                            .sources = sources,
+                            .package = package,
+                            .stop = stop,
+                            .adapts_scores = adapts_scores};
   RETURN_IF_ERROR(ExportValidators(job));
   RETURN_IF_ERROR(ExportSolutions(job));
   ASSIGN_OR_RETURN(const int64_t largest_answer, ExportTests(job));
@@ -123,6 +147,7 @@ absl::Status KattisExport::WriteFiles(const std::string& folder,
 std::string KattisName(std::string_view path) {
   constexpr size_t kLongest = 100;
   std::string name(path.substr(path.rfind('/') + 1));
+  if (name.ends_with(".c++")) name.replace(name.size() - 2, 2, "pp");
   name.erase(0, name.size() - std::min(name.size(), kLongest));
   std::ranges::replace_if(
       name, [](char c) { return !absl::ascii_isalnum(c) && c != '.' && c != '-' && c != '_'; },
@@ -132,6 +157,7 @@ std::string KattisName(std::string_view path) {
 
 std::string KattisLanguageCode(const std::string& id) {
   if (id == "python" || id == "pypy") return "python3";
+  if (id == "delphi") return "pascal";
   if (id == "node") return "javascript";
   if (id.starts_with("cpp")) return "cpp";
   const bool is_c =

@@ -25,7 +25,12 @@ struct KattisExport {
   const JurySources& sources;
   PackageWriter& package;
   const StopToken& stop;
+  // See NeedsScoresAdapted.
+  bool adapts_scores = false;
 };
+
+// Whether a Kattis validator may give scores by other rules than those of format 2025-09.
+absl::StatusOr<bool> NeedsScoresAdapted(const Task& task, const StopToken& stop);
 
 // Returns the size of the largest answer.
 absl::StatusOr<int64_t> ExportTests(const KattisExport& job);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/strings/match.h"
 #include "server/formats/kattis/export_parts.h"
 
 namespace assay {
@@ -39,7 +40,7 @@ class SolutionExporter {
   absl::Status Run() {
     const Task& task = job_.task;
     for (const Solution& solution : task.solutions) {
-      ASSIGN_OR_RETURN(const auto texts, ReadCodeFiles(task, solution.code.files, job_.stop));
+      ASSIGN_OR_RETURN(const auto texts, ReadWithHeaders(solution.code));
       RETURN_IF_ERROR(Write(FolderOf(solution), solution.code.name, texts, solution.is_answers));
       has_finer_rules_ |= solution.expectations.size() > 1;
     }
@@ -61,6 +62,21 @@ class SolutionExporter {
   }
 
  private:
+  // Its own files, and those of its resources that they name.
+  absl::StatusOr<std::map<std::string, std::string>> ReadWithHeaders(const Code& code) const {
+    ASSIGN_OR_RETURN(auto texts, ReadCodeFiles(job_.task, code.files, job_.stop));
+    ASSIGN_OR_RETURN(auto unused, ReadCodeFiles(job_.task, code.resources, job_.stop));
+    const auto is_named = [&](const auto& resource) {
+      const std::string name = Path(resource.first).filename();
+      return std::ranges::any_of(texts,
+                                 [&](auto& text) { return absl::StrContains(text.second, name); });
+    };
+    for (auto next = unused.begin();
+         (next = std::ranges::find_if(unused, is_named)) != unused.end();)
+      texts.insert(unused.extract(next));
+    return texts;
+  }
+
   absl::Status Write(const std::string& folder, const std::string& name,
                      const std::map<std::string, std::string>& files, bool is_folder = false) {
     folders_.insert(folder);
@@ -96,11 +112,15 @@ class SolutionExporter {
 };
 
 // The format knows a driver only by its name.
-absl::Status ExportHarness(const KattisExport& job, const std::string& code,
-                           const Harness& harness) {
+absl::Status ExportHarness(const KattisExport& job, const std::string& code, const Harness& harness,
+                           std::set<std::string>& attachments) {
   ASSIGN_OR_RETURN(auto texts, ReadCodeFiles(job.task, harness.files, job.stop));
-  for (const std::string& name : harness.public_files)
-    RETURN_IF_ERROR(job.WriteText(absl::StrCat("attachments/", code, "/", name), texts[name]));
+  for (const std::string& file : harness.public_files) {
+    // The format allows no folders there.
+    std::string name = KattisName(file);
+    while (!attachments.insert(name).second) name.insert(0, code + "-");
+    RETURN_IF_ERROR(job.WriteText("attachments/" + name, texts[file]));
+  }
   const Path driver = harness.entry_point;
   if (code == "python3" && !driver.empty() && driver != "__main__.py") {
     texts["__main__.py"] = std::move(texts.extract(driver).mapped());
@@ -120,10 +140,11 @@ absl::Status ExportHarness(const KattisExport& job, const std::string& code,
 }  // namespace
 
 absl::Status ExportSolutions(const KattisExport& job) {
+  std::set<std::string> attachments;
   // A language sorts before its variants, and so has its own harness written.
   for (std::set<std::string> codes; const auto& [id, harness] : job.task.harnesses.by_language) {
     const std::string code = id.empty() ? "default" : KattisLanguageCode(id);
-    if (codes.insert(code).second) RETURN_IF_ERROR(ExportHarness(job, code, harness));
+    if (codes.insert(code).second) RETURN_IF_ERROR(ExportHarness(job, code, harness, attachments));
   }
   return SolutionExporter(job).Run();
 }

@@ -51,7 +51,7 @@ class TestExporter {
     std::vector<int> samples;
     std::ranges::copy_if(usable_, std::back_inserter(samples),
                          [&](int test) { return task_.tests[test].is_sample; });
-    RETURN_IF_ERROR(WriteGroup("data/sample", samples, "", /*gives_scores=*/false));
+    RETURN_IF_ERROR(WriteGroup("data/sample", samples, ""));
     RETURN_IF_ERROR(task_.description.has_scoring() ? WriteScored() : WriteUnscored(samples));
     for (const int test : usable_) {
       if (!written_.contains(test)) left_out_.insert("the tests that count for nothing");
@@ -97,13 +97,13 @@ class TestExporter {
       if (runs.empty() || runs.back().first != groups[test]) runs.push_back({groups[test], {}});
       runs.back().second.push_back(test);
     }
-    const std::string usual = SettingsYaml(task_.usual_settings, /*gives_scores=*/false);
+    const std::string usual = SettingsYaml(task_.usual_settings);
     RETURN_IF_ERROR(job_.WriteText("data/secret/test_group.yaml", usual));
     for (size_t i = 0; i < runs.size(); ++i) {
       const auto& [group, tests] = runs[i];
       const std::string folder =
           runs.size() == 1 ? "" : "/" + Numbered(i, runs.size(), group.empty() ? "tests" : group);
-      RETURN_IF_ERROR(WriteTests("data/secret" + folder, tests, usual, /*gives_scores=*/false));
+      RETURN_IF_ERROR(WriteTests("data/secret" + folder, tests, usual));
     }
     return absl::OkStatus();
   }
@@ -111,46 +111,57 @@ class TestExporter {
   absl::Status WriteScored() {
     ASSIGN_OR_RETURN(const Group root,
                      task_.subtasks.empty() ? task_.groups : GroupBySubtask(task_, job_.stop));
-    FlatGroups flat = FlattenGroups(root, has_own_check());
+    std::set<int> unbounded;
+    std::ranges::copy_if(usable_, std::inserter(unbounded, unbounded.end()),
+                         [&](int test) { return GivesAnyScore(task_.tests[test].settings); });
+    FlatGroups flat = FlattenGroups(root, has_own_check(), unbounded);
     if (task_.programs.scorer) left_out_.insert("the scorer: the groups' points add up");
     if (!flat.inexact.empty())
       left_out_.insert("the exact rules of scoring for " + absl::StrJoin(flat.inexact, ", "));
-    // A validator of the legacy format may give any score.
-    const auto gives_any_score = [&](int test) {
-      const TestSettings& settings = task_.tests[test].settings;
-      return settings.points == TestSettings::Points::kRequired && !settings.full_score;
-    };
-    const bool is_unbounded = std::ranges::any_of(usable_, gives_any_score);
+    const bool is_unbounded = std::ranges::any_of(flat.groups, &FlatGroup::is_unbounded);
+    if (is_unbounded && job_.adapts_scores)
+      left_out_.insert("the best score, and any mean of scores: they add up");
     std::vector<std::string> names;
     double total = 0;
     for (FlatGroup& group : flat.groups) {
       names.push_back("secret/" + Numbered(names.size(), flat.groups.size(), group.name));
+      const std::string score_argument = ScoreArgument(group);
       std::erase_if(group.tests, [&](int test) { return !usable_.contains(test); });
       if (group.tests.empty()) continue;
       total += group.worth;
-      RETURN_IF_ERROR(WriteGroup("data/" + names.back(), group.tests,
-                                 ScoringYaml(group, names, is_unbounded),
-                                 group.scores != FlatGroup::Scores::kPassFail));
+      RETURN_IF_ERROR(WriteGroup("data/" + names.back(), group.tests, ScoringYaml(group, names),
+                                 score_argument));
     }
     return job_.WriteText(
         "data/secret/test_group.yaml",
         absl::StrCat("max_score: ", is_unbounded ? "unbounded" : YamlNumber(Rounded(total)),
-                     "\nscore_aggregation: sum\n",
-                     SettingsYaml(task_.usual_settings, /*gives_scores=*/false)));
+                     "\nscore_aggregation: sum\n", SettingsYaml(task_.usual_settings)));
   }
 
-  std::string ScoringYaml(const FlatGroup& group, const std::vector<std::string>& names,
-                          bool is_unbounded) {
+  bool GivesAnyScore(const TestSettings& settings) const {
+    return !settings.full_score &&
+           (settings.points == TestSettings::Points::kRequired ||
+            (settings.points == TestSettings::Points::kOptional && job_.adapts_scores));
+  }
+
+  // It tells adapter.py or a plugin which file of scores to write, if any.
+  static std::string ScoreArgument(const FlatGroup& group) {
+    if (group.scores == FlatGroup::Scores::kPassFail) return "";
+    if (!group.is_unbounded) return "scores";
+    const size_t shares = group.scores == FlatGroup::Scores::kSum ? group.tests.size() : 1;
+    return "usual=" + YamlNumber(Rounded(group.worth / static_cast<double>(shares)));
+  }
+
+  std::string ScoringYaml(const FlatGroup& group, const std::vector<std::string>& names) {
     using enum FlatGroup::Scores;
     const std::map<FlatGroup::Scores, std::string> modes = {
         {kPassFail, "pass-fail"}, {kMin, "min"}, {kSum, "sum"}};
     const double worth = Rounded(group.worth);
-    if (worth != std::round(worth))
+    if (!group.is_unbounded && worth != std::round(worth))
       left_out_.insert("whole numbers as max_score, which some judges need");
-    if (is_unbounded) left_out_.insert("the best score, and any mean of scores: they add up");
-    std::string yaml = absl::StrCat(
-        "max_score: ", is_unbounded && group.scores != kPassFail ? "unbounded" : YamlNumber(worth),
-        "\nscore_aggregation: ", modes.at(group.scores), "\n");
+    std::string yaml =
+        absl::StrCat("max_score: ", group.is_unbounded ? "unbounded" : YamlNumber(worth),
+                     "\nscore_aggregation: ", modes.at(group.scores), "\n");
     std::vector<std::string> required(group.requires_samples ? 1 : 0, "sample");
     for (const size_t earlier : group.requirements) required.push_back(names[earlier]);
     return required.empty() ? yaml : absl::StrCat(yaml, "require_pass: ", YamlList(required), "\n");
@@ -158,13 +169,13 @@ class TestExporter {
 
   // adapter.py describes the arguments that it takes.
   std::vector<std::string> OutputValidatorArguments(const TestSettings& settings,
-                                                    bool gives_scores) const {
+                                                    const std::string& score_argument) const {
     if (!has_own_check())
       return ComparisonFlags(settings.comparison.value_or(task_.description.comparison()));
     std::vector<std::string> arguments = settings.checker_arguments;
-    if (is_kattis()) return arguments;
+    if (is_kattis() && !job_.adapts_scores) return arguments;
     if (settings.full_score) arguments.push_back("full=" + YamlNumber(*settings.full_score));
-    if (gives_scores) arguments.emplace_back("scores");
+    if (!score_argument.empty()) arguments.push_back(score_argument);
     return arguments;
   }
 
@@ -187,27 +198,33 @@ class TestExporter {
   }
 
   // Every key is there, so that nothing is inherited.
-  std::string SettingsYaml(const TestSettings& settings, bool gives_scores) const {
+  std::string SettingsYaml(const TestSettings& settings,
+                           const std::string& score_argument = "") const {
     return absl::StrCat("args: ", YamlList(settings.arguments),
                         "\ninput_validator_args:", InputValidatorArguments(settings),
                         "\noutput_validator_args: ",
-                        YamlList(OutputValidatorArguments(settings, gives_scores)), "\n");
+                        YamlList(OutputValidatorArguments(settings, score_argument)), "\n");
   }
 
   absl::Status WriteGroup(const std::string& folder, const std::vector<int>& tests,
-                          const std::string& scoring, bool gives_scores) {
+                          const std::string& scoring, const std::string& score_argument = "") {
     if (tests.empty()) return absl::OkStatus();
-    const std::string usual = SettingsYaml(task_.tests[tests.front()].settings, gives_scores);
+    const std::string usual = SettingsYaml(task_.tests[tests.front()].settings, score_argument);
     RETURN_IF_ERROR(job_.WriteText(folder + "/test_group.yaml", scoring + usual));
-    return WriteTests(folder, tests, usual, gives_scores);
+    return WriteTests(folder, tests, usual, score_argument);
   }
 
   absl::Status WriteTests(const std::string& folder, const std::vector<int>& tests,
-                          const std::string& inherited, bool gives_scores) {
+                          const std::string& inherited, const std::string& score_argument = "") {
+    std::set<std::string> names;
     for (size_t i = 0; i < tests.size(); ++i) {
       const Test& test = task_.tests[tests[i]];
-      const std::string stem = absl::StrCat(folder, "/", Numbered(i, tests.size(), test.name));
-      const std::string own = SettingsYaml(test.settings, gives_scores);
+      // Files of answers are named after their tests.
+      const bool keeps_name =
+          task_.description.output_only() && names.insert(KattisName(test.name)).second;
+      const std::string stem = absl::StrCat(
+          folder, "/", keeps_name ? KattisName(test.name) : Numbered(i, tests.size(), test.name));
+      const std::string own = SettingsYaml(test.settings, score_argument);
       if (own != inherited) RETURN_IF_ERROR(job_.WriteText(stem + ".yaml", own));
       RETURN_IF_ERROR(WriteData(tests[i], stem));
     }

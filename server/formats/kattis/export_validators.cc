@@ -41,6 +41,10 @@ std::string CompilerCommand(const Task& task, const Code& code, bool is_c) {
 
 // Empty for a language that judges cannot be expected to have.
 std::optional<BuildRecipe> RecipeFor(const Task& task, const Code& code) {
+  if (std::ranges::count(code.languages, "script") > 0) {
+    return BuildRecipe{.build = code.files.contains("build") ? "./build" : "true",
+                       .command = {"./run"}};
+  }
   const Path main = code.main;
   const std::string extension = main.extension().native() + ".";
   if (main.has_extension() && absl::StrContains(".c.cc.cpp.cxx.c++.C.", extension)) {
@@ -133,8 +137,14 @@ absl::StatusOr<std::string> WriteOutputValidator(const KattisExport& job) {
   if (programs.second_run != JuryPrograms::SecondRun::kNone)
     return "the format runs programs twice by other rules";
   if (programs.convention == JuryPrograms::Convention::kKattis) {
-    RETURN_IF_ERROR(WriteAsItIs(
-        job, folder, programs.interactor ? *programs.interactor : programs.checkers.front()));
+    const Code& code = programs.interactor ? *programs.interactor : programs.checkers.front();
+    if (job.adapts_scores) {
+      ASSIGN_OR_RETURN(const bool is_written, WriteAdapted(job, folder, {{"kattis", &code}}));
+      if (is_written) return "";
+      job.package.ReportMissing("the scores of " + code.name +
+                                " in this format: it is not in C, C++, Python 3 or Java");
+    }
+    RETURN_IF_ERROR(WriteAsItIs(job, folder, code));
     return "";
   }
   if (programs.interactor && programs.convention == JuryPrograms::Convention::kCms)
@@ -147,6 +157,25 @@ absl::StatusOr<std::string> WriteOutputValidator(const KattisExport& job) {
 }
 
 }  // namespace
+
+absl::StatusOr<bool> NeedsScoresAdapted(const Task& task, const StopToken& stop) {
+  const JuryPrograms& programs = task.programs;
+  const bool has_new_rules =
+      task.description.format() == "kattis" && !task.usual_settings.has_legacy_scores;
+  if (programs.convention != JuryPrograms::Convention::kKattis || has_new_rules ||
+      (!programs.interactor && programs.checkers.empty()))
+    return false;
+  ASSIGN_OR_RETURN(
+      const auto texts,
+      ReadCodeFiles(task,
+                    (programs.interactor ? *programs.interactor : programs.checkers.front()).files,
+                    stop));
+  // Kattis's validate.h offers scores to every validator, and most never give one.
+  return std::ranges::any_of(texts, [](const auto& file) {
+    return Path(file.first).filename() != "validate.h" &&
+           absl::StrContainsIgnoreCase(file.second, "score");
+  });
+}
 
 std::string ExportedValidatorName(const Task& task, size_t validator) {
   // Without a dot, it is the same with and without an extension.

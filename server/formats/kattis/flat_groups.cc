@@ -29,27 +29,16 @@ double BestScore(const Group& group) {
   return group.scores == Group::Scores::kMean ? sum / static_cast<double>(scores.size()) : sum;
 }
 
-// Whether the group's score is the one that its flat form gives.
-bool CanBeFlattened(const Group& group) {
-  const auto earns = [](const Group& member) { return member.counts && BestScore(member) != 0; };
-  const bool has_several = std::ranges::count_if(group.members, earns) > 1;
-  if (group.grader_arguments || std::ranges::any_of(group.members, [](auto& member) {
-        return member.test >= 0 && member.score_if_failed != 0;
-      }))
-    return false;
-  if (group.scores == Group::Scores::kAllOrNothing || !has_several) return true;
-  if (group.scores == Group::Scores::kMin)
-    return std::ranges::all_of(group.members, [](auto& member) { return member.test >= 0; });
-  return group.scores != Group::Scores::kMax && !group.stop_at_failure;
-}
-
 class Flattener {
  public:
-  explicit Flattener(bool has_partial_tests) : has_partial_tests_(has_partial_tests) {}
+  Flattener(bool has_partial_tests, const std::set<int>& unbounded_tests)
+      : has_partial_tests_(has_partial_tests), unbounded_tests_(unbounded_tests) {}
 
   // What a group inherits.
   struct Place {
     double factor = 1;
+    // Whether a failure here still leaves the whole a score.
+    bool is_forgiven = false;
     // Of the groups around it, from the outside in.
     std::vector<std::string> names;
     std::vector<std::string> requirements;
@@ -60,14 +49,17 @@ class Flattener {
     if (!group.name.empty()) place.names.push_back(group.name);
     place.requirements.insert(place.requirements.end(), group.requirements.begin(),
                               group.requirements.end());
-    if (!CanBeFlattened(group))
+    place.is_forgiven |= group.accept_if_any || group.verdicts == Group::Verdicts::kAlwaysAccept;
+    if (!CanBeFlattened(group, place))
       flat_.inexact.push_back(group.name.empty() ? "the whole" : group.name);
     if (group.scores == Group::Scores::kMin || group.scores == Group::Scores::kAllOrNothing) {
       FlatGroup& flat = Open(place);
       CollectCountingTests(group, flat.tests);
       flat.worth = place.factor * BestScore(group);
-      if (has_partial_tests_ && group.scores == Group::Scores::kMin)
+      if (has_partial_tests_ && group.scores == Group::Scores::kMin) {
         flat.scores = FlatGroup::Scores::kMin;
+        flat.is_unbounded = IsUnbounded(group);
+      }
     } else {
       AddMembers(group, std::move(place));
     }
@@ -76,6 +68,28 @@ class Flattener {
   FlatGroups Take() { return std::move(flat_); }
 
  private:
+  bool IsUnbounded(const Group& group) const {
+    return group.counts &&
+           (unbounded_tests_.contains(group.test) ||
+            std::ranges::any_of(group.members, [&](auto& member) { return IsUnbounded(member); }));
+  }
+
+  // Whether the group's score is the one that its flat form gives.
+  bool CanBeFlattened(const Group& group, const Place& place) const {
+    const auto earns = [&](const Group& member) {
+      return member.counts && (BestScore(member) != 0 || IsUnbounded(member));
+    };
+    const bool has_several = std::ranges::count_if(group.members, earns) > 1;
+    if (group.grader_arguments || std::ranges::any_of(group.members, [](auto& member) {
+          return member.test >= 0 && member.score_if_failed != 0;
+        }))
+      return false;
+    if (group.scores == Group::Scores::kAllOrNothing || !has_several) return true;
+    if (group.scores == Group::Scores::kMin)
+      return std::ranges::all_of(group.members, [](auto& member) { return member.test >= 0; });
+    return group.scores != Group::Scores::kMax && !group.stop_at_failure && place.is_forgiven;
+  }
+
   // A sum gives its tests equal shares, so each run of tests of one worth is a group.
   void AddMembers(const Group& group, Place place) {
     place.factor *= group.factor;
@@ -96,7 +110,8 @@ class Flattener {
         FlatGroup& flat = continues ? flat_.groups.back() : Open(place);
         flat.tests.push_back(member.test);
         flat.worth = member.score_if_passed * place.factor * static_cast<double>(flat.tests.size());
-        if (flat.worth != 0) flat.scores = FlatGroup::Scores::kSum;
+        flat.is_unbounded |= IsUnbounded(member);
+        if (flat.worth != 0 || flat.is_unbounded) flat.scores = FlatGroup::Scores::kSum;
       }
       previous = &member;
     }
@@ -124,11 +139,13 @@ class Flattener {
     copy.name += "-passed";
     copy.scores = FlatGroup::Scores::kPassFail;
     copy.worth = 0;
+    copy.is_unbounded = false;
     flat_.groups.push_back(std::move(copy));
     return known->second;
   }
 
   const bool has_partial_tests_;
+  const std::set<int>& unbounded_tests_;
   FlatGroups flat_;
   // The flat groups that make up each named one.
   std::map<std::string, std::vector<size_t>> parts_;
@@ -137,8 +154,9 @@ class Flattener {
 
 }  // namespace
 
-FlatGroups FlattenGroups(const Group& root, bool has_partial_tests) {
-  Flattener flattener(has_partial_tests);
+FlatGroups FlattenGroups(const Group& root, bool has_partial_tests,
+                         const std::set<int>& unbounded_tests) {
+  Flattener flattener(has_partial_tests, unbounded_tests);
   flattener.Add(root, {});
   return flattener.Take();
 }

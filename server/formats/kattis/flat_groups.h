@@ -3,6 +3,7 @@
 #ifndef SERVER_FORMATS_KATTIS_FLAT_GROUPS_H_
 #define SERVER_FORMATS_KATTIS_FLAT_GROUPS_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct FlatGroup {
   std::vector<int> tests;
   Scores scores = Scores::kPassFail;
   double worth = 0;
+  // Whether its tests may get any score. Then `worth` is what they get without one.
+  bool is_unbounded = false;
   // Earlier groups, by position. All of them are kPassFail.
   std::vector<size_t> requirements;
   bool requires_samples = false;
@@ -28,8 +31,10 @@ struct FlatGroups {
   std::vector<std::string> inexact;
 };
 
-// With `has_partial_tests`, a test may pass with less than its full score.
-FlatGroups FlattenGroups(const Group& root, bool has_partial_tests);
+// With `has_partial_tests`, a test may pass with less than its full score. The `unbounded_tests`
+// may get any.
+FlatGroups FlattenGroups(const Group& root, bool has_partial_tests,
+                         const std::set<int>& unbounded_tests = {});
 
 }  // namespace assay
 

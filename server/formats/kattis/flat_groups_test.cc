@@ -33,6 +33,7 @@ Group GroupOfTests(const std::string& name, Group::Scores scores, int first,
 TEST(FlattenGroups, SplitsASumOfUnequalTestsAndRequiresAllOfIt) {
   Group root = {.members = {GroupOfTests("a", Group::Scores::kSum, 0, {5, 5, 20}),
                             GroupOfTests("b", Group::Scores::kMin, 3, {70, 70})},
+                .accept_if_any = true,
                 .stop_at_failure = false};
   root.members[1].requirements = {"a"};
   const FlatGroups flat = FlattenGroups(root, /*has_partial_tests=*/true);
@@ -45,6 +46,17 @@ TEST(FlattenGroups, NamesWhatItCannotExpress) {
   const Group root = {.members = {GroupOfTests("best", Group::Scores::kMax, 0, {10, 10})}};
   EXPECT_THAT(FlattenGroups(root, /*has_partial_tests=*/false).inexact,
               testing::ElementsAre("best"));
+  // One failure takes the whole score here.
+  const Group strict = {.members = {GroupOfTests("all", Group::Scores::kSum, 0, {10, 10})}};
+  EXPECT_THAT(FlattenGroups(strict, /*has_partial_tests=*/false).inexact,
+              testing::ElementsAre("all"));
+}
+
+TEST(FlattenGroups, TestsWithoutAMaximumAreNotWorthless) {
+  const Group root = {.members = {GroupOfTests("open", Group::Scores::kSum, 0, {0, 0})}};
+  const FlatGroups flat = FlattenGroups(root, /*has_partial_tests=*/true, {0, 1});
+  EXPECT_EQ(FlatText(flat), "open:sum=0[0 1]");
+  EXPECT_TRUE(flat.groups.front().is_unbounded);
 }
 
 }  // namespace

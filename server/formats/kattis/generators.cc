@@ -8,7 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "server/formats/code.h"
 #include "server/formats/kattis/kattis.h"
 #include "server/formats/kattis/programs.h"
@@ -25,11 +27,11 @@ const YamlValue& EntryOf(const YamlValue& map, std::string_view key) {
   return found == map.entries.end() ? *kNothing : *found->second.value;
 }
 
-// The first of `count: 3`, `count: [5, 7]` or `count: 5..=7`.
-std::string FirstCount(const YamlValue& count) {
-  if (!count.items.empty()) return count.items.front()->text;
-  const size_t dots = count.text.find("..");
-  return dots == std::string::npos ? "1" : count.text.substr(0, dots);
+// The first and the last of `count: 3`, `count: [5, 7]` or `count: 5..=7`.
+std::vector<std::string> OuterCounts(const YamlValue& count) {
+  if (!count.items.empty()) return {count.items.front()->text, count.items.back()->text};
+  if (absl::StrContains(count.text, "..=")) return absl::StrSplit(count.text, "..=");
+  return {"1", count.text.empty() ? "1" : count.text};
 }
 
 // `node` is a test or a folder of tests.
@@ -37,8 +39,9 @@ void CollectCommands(const YamlValue& node, std::vector<std::string>& commands) 
   static const LazyRE2 kSeed = {R"(\{seed(:\d+)?\})"};
   std::string command = node.text + EntryOf(node, "generate").text;
   if (RE2::Replace(&command, *kSeed, kSeedMark)) {
-    commands.push_back(absl::StrReplaceAll(
-        command, {{"{name}", "testcase"}, {"{count}", FirstCount(EntryOf(node, "count"))}}));
+    for (const std::string& count : OuterCounts(EntryOf(node, "count")))
+      commands.push_back(
+          absl::StrReplaceAll(command, {{"{name}", "testcase"}, {"{count}", count}}));
   }
   const YamlValue& data = EntryOf(node, "data");
   std::vector<const YamlValue*> maps = {&data};
@@ -104,7 +107,7 @@ absl::Status ReadGeneratorsFile(PackageFiles& files, Task& task) {
 }  // namespace
 
 void ReadSeededGenerators(PackageFiles& files, Task& task) {
-  if (!files.Has(kGeneratorsFile)) return;
+  if (!files.Has(kGeneratorsFile) || !AreTestsJudgedAlike(task)) return;
   const absl::Status read = ReadGeneratorsFile(files, task);
   if (!read.ok())
     task.left_out.push_back(

@@ -228,6 +228,7 @@ absl::StatusOr<Task> ReadKattis(PackageFiles& files) {
   RETURN_IF_ERROR(ReadKattisSolutions(files, dialect, task));
   RETURN_IF_ERROR(ReadIncludedFiles(files, task));
   RETURN_IF_ERROR(dialect.grading.status());
+  task.lower_scores_are_better = dialect.minimises;
   ReadSeededGenerators(files, task);
   return task;
 }

@@ -502,9 +502,10 @@ TEST_F(KattisTest, TakesTheSeededCommandsOfGeneratorsYaml) {
                            "{count}', count: [5, 6]}}]}\n"
                            "      - lost: other.py {seed}\n"
                            "  invalid_input: {data: {bad: 'gen.py {seed} -1'}}\n"}});
-  ASSERT_EQ(task.programs.seeded_calls.size(), 2);
+  ASSERT_EQ(task.programs.seeded_calls.size(), 3);
   EXPECT_THAT(task.programs.seeded_calls[0].arguments, testing::ElementsAre("{seed}", "a b"));
   EXPECT_THAT(task.programs.seeded_calls[1].arguments, testing::ElementsAre("--seed={seed}", "5"));
+  EXPECT_THAT(task.programs.seeded_calls[2].arguments, testing::ElementsAre("--seed={seed}", "6"));
   EXPECT_THAT(task.left_out,
               testing::ElementsAre(testing::HasSubstr("generators/other.py is missing")));
 }

@@ -129,6 +129,11 @@ TEST_F(PolygonTest, ReadsQuotedArgumentsAndGeneratedFiles) {
   EXPECT_EQ(task.programs.seeded_calls.size(), 1);
 }
 
+TEST_F(PolygonTest, PutsNoSeedWhereAFlagWouldTakeIt) {
+  EXPECT_EQ(Read(XmlWith("gen 5 x", "gen 5 --sorted")).programs.seeded_calls.size(), 1);
+  EXPECT_EQ(Read(XmlWith("gen 5 x", "gen --n=5 -7")).programs.seeded_calls.size(), 2);
+}
+
 TEST_F(PolygonTest, ASourcesTypeGivesItsStandard) {
   const std::pair<std::string, const char*> rows[] = {
       {"cpp.g++", "c++11"},    {"cpp.g++17", "c++17"}, {"cpp.gcc14-64-msys2-g++23", "c++23"},

@@ -17,6 +17,12 @@
 namespace assay {
 namespace {
 
+// testlib would take a seed that follows for the flag's value.
+bool EndsWithFlag(const GeneratorCall& call) {
+  static const LazyRE2 kFlag = {"--?[a-zA-Z][^=]*"};
+  return !call.arguments.empty() && RE2::FullMatch(call.arguments.back(), *kFlag);
+}
+
 using Node = pugi::xml_node;
 
 constexpr const char* kMainTestset = "tests";
@@ -69,7 +75,7 @@ absl::Status ReadTest(PackageFiles& files, Node test, int number,
   if (!command.empty() && (file.empty() || !is_stored)) {
     GeneratorCall call = ParseCall(command, generators);
     call.file = file;
-    if (file.empty()) task.programs.seeded_calls.push_back(call);
+    if (file.empty() && !EndsWithFlag(call)) task.programs.seeded_calls.push_back(call);
     added.input = std::move(call);
   }
   if (is_stored) {

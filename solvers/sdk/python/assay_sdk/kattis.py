@@ -49,7 +49,7 @@ def _validate_output(functions: Functions, stdin: BinaryIO, stdout: BinaryIO) ->
         ruling = functions.talk(given.read_bytes(), program, reply)
     else:
         ruling = functions.check_output(given.read_bytes(), answer.read_bytes(), stdin.read())
-    score = 1.0 if ruling.score is None else ruling.score
+    score = 1.0 if ruling.score is None or abs(ruling.score - 1) <= 1e-9 else ruling.score
     if ruling.judge_error or not 0 <= score <= 1:
         print(ruling.judge_error or f"the score is {score}, expected 0 to 1", file=sys.stderr)
         return 1
@@ -91,4 +91,4 @@ def files_of(program: str) -> dict[str, bytes]:
         "__main__.py": main.encode(),
         OWN_FILE: Path(sys.argv[0]).read_bytes(),
     }
-    return files if program == "solution" else files | {"run": _RUN}
+    return files if program == "solution" else files | {"build": b"#!/bin/sh\n", "run": _RUN}
