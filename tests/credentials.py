@@ -16,7 +16,15 @@ OPEN_TO = {
     "kim": "ListProblems GetProblem CreateSubmission WatchSubmission WaitSubmission "
     "CancelSubmission GetSubmission ListSubmissions RunProgram BatchGetSubmissions WatchChanges",
 }
-ADMIN_ONLY = {"UploadProblem", "AddTest", "VerifyProblem", "Rejudge", "DeleteSubmissions"}
+ADMIN_ONLY = {
+    "UploadProblem",
+    "AddTest",
+    "VerifyProblem",
+    "HardenProblem",
+    "ExportProblem",
+    "Rejudge",
+    "DeleteSubmissions",
+}
 ADMIN_ONLY |= {"PutProblem", "UpdateProblem", "DeleteProblem", "PutTest", "RemoveTest"}
 
 

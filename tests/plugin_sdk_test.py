@@ -94,7 +94,11 @@ def test_an_exported_example_gives_the_same_verdicts_and_scores(assay, examples,
 
     def results(*arguments):
         rows = assay.json("verify", *arguments)["solutions"]
-        return {row["name"].split("/")[-1]: (row["verdict"], row.get("score")) for row in rows}
+        # A mean and a sum of shares differ in the last bit.
+        return {
+            row["name"].split("/")[-1]: (row["verdict"], round(row.get("score", -1), 9))
+            for row in rows
+        }
 
     exported = results("./out")
     assert exported.pop("reference", ("VERDICT_ACCEPTED",))[0] == "VERDICT_ACCEPTED"
@@ -319,7 +323,7 @@ def build_released(prefix, folder, headers, *flags):
 def test_a_plugin_of_release_1_works_as_a_binary_and_as_source(assay, prefix, release):
     headers = (TESTDATA / "release-1" if release == "1.0" else prefix) / "include"
     plugin = build_released(prefix, assay.folder, headers)
-    assert checks_of(assay.json("verify", plugin))["samples"][1].startswith("1 agree")
+    assert checks_of(assay.json("verify", plugin))["samples"][1].endswith("agrees with 1 sample")
     program = assay.file("sum.py", "input()\nprint(sum(map(int, input().split())))")
     record = assay.json("judge", plugin, program)
     assert record["program"]["limits"]["cpuTime"] == "2s"

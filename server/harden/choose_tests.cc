@@ -174,11 +174,14 @@ class TestChooser {
     return result.ok() && !result->failed();
   }
 
-  // Programs run on every test until they time out. Mutants that are alive run on the large ones.
+  // Programs run on every test until they time out, but the jury's go on, since each test that they
+  // fail is in doubt. Mutants that are alive run on the large ones.
   absl::Status RunOnAllTests(v1::Hardening& report) {
     RETURN_IF_ERROR(ForEachInParallel(std::ssize(subjects_), job_.threads(), [&](int64_t i) {
       const Subject& subject = *subjects_[i];
-      const bool is_slow = subject.failing && TimedOut(subject.failing->result);
+      const bool is_jurys =
+          subject.role == Subject::Role::kReference || subject.role == Subject::Role::kRight;
+      const bool is_slow = !is_jurys && subject.failing && TimedOut(subject.failing->result);
       if (IsMutant(&subject) && subject.failing) return absl::OkStatus();
       for (NewTest& test : tests_) {
         if (IsMutant(&subject) ? absl::Now() > deadline_ : is_slow && !HasWrongAnswer(test))
@@ -186,9 +189,7 @@ class TestChooser {
         ASSIGN_OR_RETURN(const bool fails,
                          Fails(subject, test, IsMutant(&subject) ? nullptr : &report));
         const absl::MutexLock lock(mutex_);
-        if (fails && subject.role != Subject::Role::kReference &&
-            (IsMutant(&subject) || TimedOut(test.failed.at(&subject))))
-          break;
+        if (fails && !is_jurys && (IsMutant(&subject) || TimedOut(test.failed.at(&subject)))) break;
       }
       return absl::OkStatus();
     }));
