@@ -88,6 +88,7 @@ def test_wrong_and_slow_submissions_are_caught_in_one_revision(serve_weak):
         ("1.c",): ("NOT_TRIED", "UNSPECIFIED"),
     }
     caught_by = {row.names[0]: report.tests[row.test - 1] for row in report.programs if row.test}
+    assert len({test.input for test in report.tests}) == len(report.tests)
     assert caught_by[twin].input == b"1\n5\n"
     problem = server.problem("weak")
     assert problem.revision == report.new_revision != report.problem_revision

@@ -14,7 +14,8 @@ NEARLY_HIGHEST = HIGHEST["correct.c"].replace("x > top", "x > top && x != 1")
 SHORT_HIGHEST = HIGHEST["correct.c"].replace('printf("%d\\n", top)', 'printf("%d\\n", (short)top)')
 
 SEEDED = {
-    "files/gen.c": '#include <stdio.h>\nint main(int n, char** v) { printf("%s %s\\n", v[1], v[n - 1]); }'
+    "files/gen.c": """#include <stdio.h>
+int main(int n, char** v) { printf("%s %s\\n", v[1], v[n - 1]); }"""
 }
 DOUBLING = {
     "problem.yaml": NEW + "type: interactive\nlimits: {time_limit: 2}",

@@ -107,7 +107,7 @@ class TestChooser {
       if (RequireSubtask(job_.task(), {.input = shrunk.result.test.input}, job_.stop()).ok())
         result = std::move(shrunk.result);
     }
-    NewTest test = {.test = result.test};
+    NewTest& test = TestWithInputOf(result.test);
     // A second run shows whether it fails only by chance. A program that has timed out had time to
     // spare.
     if (TimedOut(result) && !IsMutant(&victim)) {
@@ -116,23 +116,24 @@ class TestChooser {
     } else if (absl::Now() < deadline_ || !TimedOut(result)) {
       RETURN_IF_ERROR(Fails(victim, test).status());
     }
-    if (!test.failed.empty()) tests_.push_back(std::move(test));
+    if (test.failed.empty() && test.fills.empty()) tests_.pop_back();
     return absl::OkStatus();
+  }
+
+  // One input may have been kept for two reasons. A new one becomes the last test.
+  NewTest& TestWithInputOf(const Case& wanted) {
+    const auto known = std::ranges::find_if(
+        tests_, [&](const NewTest& test) { return HaveSameInput(test.test, wanted); });
+    return known == tests_.end() ? tests_.emplace_back(wanted) : *known;
   }
 
   void AddFillers(std::vector<Gaps::Filler> fillers) {
     std::vector<CoverChoice> choices;
+    choices.reserve(fillers.size());
     for (const Gaps::Filler& filler : fillers)
       choices.push_back({.covers = filler.fills, .cost = filler.test.input.Size()});
-    for (const size_t i : ChooseCover(choices, kMostFillers, kMostFillerBytes)) {
-      // One input may have been kept for two reasons.
-      const auto is_same = [&](const NewTest& test) {
-        return HaveSameInput(test.test, fillers[i].test);
-      };
-      auto test = std::ranges::find_if(tests_, is_same);
-      if (test == tests_.end()) test = tests_.insert(test, {.test = std::move(fillers[i].test)});
-      test->fills.merge(fillers[i].fills);
-    }
+    for (const size_t i : ChooseCover(choices, kMostFillers, kMostFillerBytes))
+      TestWithInputOf(fillers[i].test).fills.merge(fillers[i].fills);
     std::ranges::stable_sort(tests_, {},
                              [](const NewTest& test) { return test.test.input.Size(); });
   }
@@ -160,8 +161,9 @@ class TestChooser {
     // Wrong answers are compared with each other later.
     const int64_t bytes = std::ssize(result->run.output);
     if (IsMutant(&subject) || result->run.result.verdict() != v1::VERDICT_WRONG_ANSWER ||
-        (bytes > kAlwaysKeptOutputBytes && (kept_bytes_ += bytes) > kMostKeptOutputBytes))
+        bytes > std::max(kAlwaysKeptOutputBytes, kMostKeptOutputBytes - kept_bytes_))
       std::string().swap(result->run.output);
+    kept_bytes_ += std::ssize(result->run.output);
     test.failed.emplace(&subject, *std::move(result));
     return true;
   }
@@ -229,6 +231,7 @@ class TestChooser {
     std::vector<size_t> chosen = ChooseCover(choices, kMostNewTests, kMostNewBytes);
     std::ranges::sort(chosen);
     std::vector<NewTest> tests;
+    tests.reserve(chosen.size());
     for (const size_t i : chosen) tests.push_back(std::move(tests_[i]));
     tests_ = std::move(tests);
   }

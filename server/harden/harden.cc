@@ -136,6 +136,7 @@ class Hardener {
     const auto counted = [this] { Send(); };
 
     std::vector<Subject*> subjects;
+    subjects.reserve(programs_.size());
     for (Subject& program : programs_) subjects.push_back(&program);
     RETURN_IF_ERROR(TryNewInputs(job_, inputs, subjects, gaps,
                                  absl::Now() + (budget * kProgramsShare), report_, counted));

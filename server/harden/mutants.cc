@@ -82,7 +82,7 @@ absl::StatusOr<std::vector<Subject>> MakeMutants(const HardenJob& job, std::span
       continue;
     // A submission has not run here yet, and its time is what limits its mutants.
     if (program.slowest == absl::ZeroDuration()) {
-      const absl::Status timed = FindFailedTest(job, program).status();
+      absl::Status timed = FindFailedTest(job, program).status();
       if (IsTransient(timed)) return timed;
     }
     origins.push_back(OriginOf(program));

@@ -65,7 +65,7 @@ absl::StatusOr<std::optional<Shape>> LearnInputShape(const HardenJob& job, absl:
   const auto validate =
       [&](const std::string& input) -> absl::StatusOr<std::optional<std::string>> {
     if (absl::Now() > deadline) return absl::DeadlineExceededError("");
-    const absl::Status status = job.inputs.Validate(input, kJuryPatience);
+    absl::Status status = job.inputs.Validate(input, kJuryPatience);
     if (IsTransient(status)) return status;
     return status.ok() ? std::nullopt : std::optional(std::string(status.message()));
   };

@@ -2,8 +2,8 @@
 
 adapter.json names the programs, each of which has been built in the folder of its role.
 
-As an input validator, it calls the validator once for each argument `call:`, with the arguments that
-follow that. `skip:` stands for no call.
+As an input validator, it calls the validator once for each argument `call:`, with the arguments
+that follow it. `skip:` stands for no call.
 
 As an output validator it takes, after the checker's own arguments, `full=N` for the points that a
 checker gives a perfect output. A last argument `scores` has it write score_multiplier.txt, and

@@ -31,6 +31,7 @@ std::string CompilerCommand(const Task& task, const Code& code, bool is_c) {
   }
   if (is_c) return absl::StrCat("cc", rest, " -lm");
   std::vector<std::string> attempts;
+  attempts.reserve(code.standards.size());
   for (const std::string& standard : code.standards) {
     attempts.push_back(absl::StrCat(
         "c++ ", ShellWord(standard.empty() ? "-std=gnu++20" : "-std=gnu" + standard.substr(1)),
