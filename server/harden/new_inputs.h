@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "server/harden/subject.h"
@@ -63,7 +63,7 @@ class NewInputs {
   const absl::Duration reference_time_;
   absl::Mutex mutex_;
   std::array<Progress, 3> streams_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_set<size_t> seen_ ABSL_GUARDED_BY(mutex_);
+  std::unordered_set<size_t> seen_ ABSL_GUARDED_BY(mutex_);
   // Drawn inputs that the validator refused.
   int64_t invalid_count_ ABSL_GUARDED_BY(mutex_) = 0;
   // Inputs on which the jury's own programs failed, and the first such failure.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -65,7 +65,7 @@ class InputDrawer {
     const Spread of_kinds = random_.OneIn(2)   ? Spread::kEven
                             : random_.OneIn(2) ? Spread::kRising
                                                : Spread::kFalling;
-    absl::flat_hash_set<std::string> lines;
+    std::unordered_set<std::string> lines;
     for (Position position = {.count = count}; position.index < count; ++position.index) {
       const LineShape& line =
           part.kinds[random_.Integer({.high = std::ssize(part.kinds) - 1}, of_kinds, position)];
@@ -201,7 +201,7 @@ class InputDrawer {
   // These three are by field.
   std::vector<Spread> spreads_;
   std::vector<std::vector<int64_t>> columns_;
-  std::map<int, absl::flat_hash_set<std::string>> words_;
+  std::map<int, std::unordered_set<std::string>> words_;
   bool is_retrying_ = false;
   std::string text_;
 };

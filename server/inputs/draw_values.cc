@@ -6,8 +6,9 @@
 #include <functional>
 #include <iterator>
 #include <numeric>
+#include <unordered_set>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
 
 namespace assay {
 
@@ -91,7 +92,7 @@ std::string ValueDrawer::Word(std::string_view alphabet, int64_t length, Spread 
 std::vector<ValueDrawer::Edge> ValueDrawer::Edges(const Part::Edges& rules, int64_t vertices,
                                                   int64_t count, Spread spread) {
   std::vector<Edge> edges;
-  absl::flat_hash_set<Edge> taken;
+  std::unordered_set<Edge, absl::Hash<Edge>> taken;
   // As a parent, the highest earlier vertex makes a path, and the lowest a star.
   const bool starts_with_tree = vertices <= count + 1 && (rules.is_connected || OneIn(2));
   const Spread of_parents =
