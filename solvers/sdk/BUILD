@@ -148,5 +148,8 @@ assay_binary(
 
 assay_fuzzer(
     name = "reader_fuzzer",
-    deps = [":sdk"],
+    deps = [
+        ":sdk",
+        "@env//:absl",
+    ],
 )
