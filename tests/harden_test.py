@@ -4,7 +4,7 @@ import pytest
 from packages import HIGHEST, cases, kattis, write
 
 from assay.v1.problem_service_pb2 import Hardening, HardenProblemRequest
-from harness import SANITIZED, SOLUTIONS, fails_with, program, verdict
+from harness import SANITIZED, SOLUTIONS, fails_with, long_search, program, verdict
 
 SECONDS = 20 if SANITIZED else 4
 RIGHT = """#include <stdio.h>
@@ -97,6 +97,7 @@ def test_wrong_and_slow_submissions_are_caught_in_one_revision(serve_weak):
     assert verdicts == ["WRONG_ANSWER"] * 3 + ["TIME_LIMIT_EXCEEDED", "ACCEPTED"]
 
 
+@long_search
 def test_mutants_and_sizes_catch_programs_that_it_never_saw(assay, tmp_path):
     write(tmp_path / "weak", WEAK)
     before = assay.json("tests", "./weak")
@@ -117,6 +118,7 @@ def test_programs_that_agree_against_the_reference_put_it_in_doubt(serve_weak):
     assert server.problem("weak").test_count == 1
 
 
+@long_search
 def test_one_contestants_programs_are_not_independent(serve_weak):
     server = serve_weak()
     for source in variants(FORGETFUL, 3):
@@ -126,6 +128,7 @@ def test_one_contestants_programs_are_not_independent(serve_weak):
     assert [outcome for outcome, _ in outcomes(report).values()].count("CAUGHT") == 3
 
 
+@long_search
 def test_no_test_rests_on_one_of_two_jury_solutions_that_disagree(serve_weak):
     server = serve_weak(**{"submissions/accepted/second.c": FORGETFUL})
     report = harden(server)
@@ -133,6 +136,7 @@ def test_no_test_rests_on_one_of_two_jury_solutions_that_disagree(serve_weak):
     assert all(b"5" not in test.input.split()[1:] for test in report.tests)
 
 
+@long_search
 def test_two_solutions_that_are_labelled_right_outweigh_the_reference(assay, tmp_path):
     write(tmp_path / "weak", WEAK | {"submissions/accepted/right.c": FORGETFUL})
     write(tmp_path / "more/accepted", dict(zip(("a.c", "b.c"), variants(RIGHT, 2), strict=True)))
@@ -140,6 +144,7 @@ def test_two_solutions_that_are_labelled_right_outweigh_the_reference(assay, tmp
     assert "labelled accepted agree against" in shown and "programs: 0 caught" in shown
 
 
+@long_search
 def test_no_test_fails_a_slow_solution_that_the_jury_accepts(serve_weak):
     server = serve_weak(**{"submissions/accepted/slow.c": QUADRATIC})
     report = harden(server, apply=True)
@@ -147,6 +152,7 @@ def test_no_test_fails_a_slow_solution_that_the_jury_accepts(serve_weak):
     assert outcomes(report)["submissions/accepted/slow.c",][0] == "PASSES"
 
 
+@long_search
 def test_no_test_is_added_on_which_most_programs_crash(serve_weak):
     crashing = RIGHT.replace("if (x", "if (x == 5) return 1; if (x")
     report = harden(serve_weak(), *variants(crashing, 3))
@@ -165,6 +171,7 @@ def test_tests_are_not_added_to_a_problem_that_has_changed(serve_weak, assay):
     assert seen[-1].tests and server.problem("weak").test_count == 2
 
 
+@long_search
 def test_a_problem_with_strong_tests_passes(assay):
     shown = assay("harden", "boj-2480", "--seconds", str(SECONDS))
     assert "no missing test was found" in shown

@@ -28,6 +28,7 @@ ASSAY = PREFIX / "bin/assay"
 TESTDATA = Path("testdata").absolute()
 SOLUTIONS = TESTDATA / "solutions"
 SANITIZED = "ASSAY_SANITIZED" in os.environ
+long_search = pytest.mark.skipif(SANITIZED, reason="another test takes sanitizers through a search")
 IN_GUEST = "ASSAY_TEST_CGROUP" in os.environ
 PATIENCE = 120
 NOBODY = 65534

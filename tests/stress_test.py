@@ -6,7 +6,7 @@ from packages import HIGHEST, NEW, SUM_IN_C, cases, kattis, polygon, write
 from assay.v1 import judge_service_pb2 as api
 from assay.v1.grader_service_pb2 import SUBMISSION_VIEW_FULL
 from assay.v1.problem_service_pb2 import AddTestRequest, GenerateRequest, SolveRequest
-from harness import SANITIZED, SOLUTIONS, Server, fails_with, program, verdict
+from harness import SANITIZED, SOLUTIONS, Server, fails_with, long_search, program, verdict
 
 DICE = (SOLUTIONS / "boj-2480/accepted/plain.c").read_text()
 # It passes the tests of its problem.
@@ -67,6 +67,7 @@ def test_each_labelled_mistake_is_found_and_made_small(server, path):
             assert int(example.input.split()[0]) == (101 if path.stem == "first_100_rows" else 1)
 
 
+@long_search
 def test_the_seed_gives_the_input_as_it_was_found_and_it_is_recorded(server):
     source = (SOLUTIONS / "boj-2484/wrong_answer/first_100_rows.c").read_text()
     record, again = (stress(server, "boj-2484", source) for _ in range(2))
